@@ -19,6 +19,7 @@ lazy import matplotlib as mpl
 
 lazy from mlr_helpers import use_course_style
 lazy from mlr_helpers.plots.view import render_output
+lazy from mlr_helpers.teach.site.private_work import TEMPLATE_FILES, get_original_path
 
 from . import saved_outputs
 
@@ -177,6 +178,12 @@ def _hash_texts(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
 
 
+def copy_original(path: Path) -> None:
+    """If `path` is a template, update the copy that the site publishes instead of private work."""
+    if path.name in TEMPLATE_FILES and path.resolve().parent == ROOT.resolve() / "notebooks":
+        path.copy(get_original_path(path.name))
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.refresh", description=__doc__)
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: all under notebooks/")
@@ -201,6 +208,7 @@ def main(arguments: list[str] | None = None) -> int:
             exit_code = 1
         else:
             print(f"{path}: {'changed ' + ', '.join(changed) if changed else 'unchanged'}")
+            copy_original(path)
     return exit_code
 
 

@@ -24,7 +24,7 @@ from mlr_helpers.rendering.outputs import find_unsupported_mime_type, has_image,
 from mlr_helpers.rendering.sanitizer import REMOTE_PREFIXES
 from mlr_helpers.rendering.templates import ENVIRONMENT
 from mlr_helpers.rendering.views import activate_views
-from mlr_helpers.teach.assignments.cell_analysis import get_tags
+from mlr_helpers.teach.notebooks import get_tags, is_source_hidden
 
 from .sources import Source
 
@@ -107,7 +107,7 @@ class CellRenderer:
         outputs = self.render_outputs(cell)
         if any(map(has_image, cell.outputs)) or PLOTTING_CALL.search(cell.source):
             return self.render_code(cell, "Plotting code") + outputs
-        if "hide-input" in get_tags(cell) or cell.metadata.get("jupyter", {}).get("source_hidden"):
+        if is_source_hidden(cell):
             return outputs + self.render_code(cell, "Code")  # the output may start with a heading
         return self.render_code(cell, "") + outputs
 

@@ -6,7 +6,8 @@ from itertools import count, takewhile
 from bs4 import Tag
 from nbformat import NotebookNode
 
-from mlr_helpers.teach.slides.outline import HEADINGS, SLIDE_START_TYPES, get_slide_type
+from mlr_helpers.teach.notebooks import get_slide_type
+from mlr_helpers.teach.slides.outline import HEADINGS, SLIDE_START_TYPES
 
 from .blocks import render_component
 

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 import nbformat
 from nbformat import NotebookNode
 
-from mlr_helpers.errors import DataError, Diagnostic, FileFormatError, Location
+from mlr_helpers.errors import Diagnostic, FileFormatError, Location, Suggestion
 from mlr_helpers.teach import course
 from mlr_helpers.teach.assignments.cell_analysis import (
     find_checked_name,
@@ -17,7 +17,9 @@ from mlr_helpers.teach.assignments.cell_analysis import (
     selects_variant,
 )
 from mlr_helpers.teach.assignments.solutions import strip_solutions
-from mlr_helpers.teach.slides.page import UNEXECUTED_CAUSE, read_notebook
+from mlr_helpers.teach.notebooks import is_unexecuted, make_unexecuted_warning, read_notebook
+
+from .private_work import OWN_DATA_LESSON, TEMPLATE_FILES, get_original_path, remove_private_work
 
 DATA_FILES = [name for name in course.COURSE_FILES if not name.endswith(".ipynb")]
 DATA_CELL_SOURCE = """\
@@ -53,6 +55,7 @@ class CourseReader:
     """Reads the files of `course.COURSE_FILES`, and no others, from `directory`."""
 
     directory: Path
+    include_private: bool = False
     warnings: list[Diagnostic] = field(default_factory=list)
 
     def read_sources(self, include_solutions: bool) -> dict[str, Source]:
@@ -63,6 +66,8 @@ class CourseReader:
             is_included = include_solutions or not name.startswith("solutions/")
             if name != file_name and is_included and (self.directory / file_name).is_file():
                 sources[name] = source = self.read_source(name)
+                if file_name in TEMPLATE_FILES and not self.include_private:
+                    self.restore_template(source)
                 if name not in course.LESSONS:  # a lesson's deck gives the same warning
                     self.warn_if_unexecuted(source)
                 if name.startswith("exercises/"):
@@ -74,7 +79,7 @@ class CourseReader:
         path = self.directory / f"{name}.ipynb"
         cause = "This notebook is assigned, or its `Sheet` selects a variant."
         for candidate in (path, course.NOTEBOOK_DIRECTORY / f"{name}.ipynb"):
-            if is_practice_notebook(notebook := load_notebook(candidate)):
+            if is_practice_notebook(notebook := read_notebook(candidate)):
                 if candidate != path:
                     cause += " The site has the course's original instead."
                     self.warnings.append(Diagnostic("variant", cause, Location(str(path))))
@@ -82,16 +87,19 @@ class CourseReader:
         cause += " A site publishes only practice variants. Restore the original notebook."
         raise FileFormatError(cause, Location(str(path)), code="variant")
 
+    def restore_template(self, source: Source) -> None:
+        file_name = f"{source.name}.ipynb"
+        original = read_notebook(get_original_path(file_name))
+        if remove_private_work(source.notebook, original, is_lesson=file_name == OWN_DATA_LESSON):
+            cause = "This notebook holds your own values or data, which were left out."
+            suggestion = Suggestion("To publish them", "include_private", True)
+            location = Location(str(source.path))
+            self.warnings.append(Diagnostic("private_work", cause, location, [suggestion]))
+
     def warn_if_unexecuted(self, source: Source) -> None:
-        numbers = [
-            number
-            for number, cell in enumerate(source.notebook.cells, start=1)
-            if cell.cell_type == "code" and cell.source.strip()
-            if cell.execution_count is None and not cell.outputs
-        ]
-        if numbers:
-            location = Location(str(source.path), numbers, unit="cell")
-            self.warnings.append(Diagnostic("unexecuted", UNEXECUTED_CAUSE, location))
+        cells = enumerate(source.notebook.cells, start=1)
+        if numbers := [number for number, cell in cells if is_unexecuted(cell)]:
+            self.warnings.append(make_unexecuted_warning(source.path, numbers))
 
     def reset_answers(self, source: Source) -> None:
         """Restore the placeholders of the answer cells that were filled in."""
@@ -99,7 +107,7 @@ class CourseReader:
         paths = [root / solutions_name for root in (self.directory, course.NOTEBOOK_DIRECTORY)]
         if not (path := next(filter(Path.is_file, paths), None)):
             return
-        blank_cells = strip_solutions(load_notebook(path)).cells
+        blank_cells = strip_solutions(read_notebook(path)).cells
         blank_sources = {find_checked_name(cell): cell.source for cell in blank_cells}
         blank_sources.pop(None, None)
         numbers = []
@@ -117,15 +125,10 @@ class CourseReader:
         """Yield the name and the content of each of the course's data files."""
         for name in DATA_FILES:
             paths = [root / name for root in (self.directory, course.NOTEBOOK_DIRECTORY)]
+            if name in TEMPLATE_FILES and not self.include_private:
+                paths = [get_original_path(name)]
             if path := next(filter(Path.is_file, paths), None):
                 yield name, path.read_bytes()
-
-
-def load_notebook(path: Path) -> NotebookNode:
-    try:
-        return read_notebook(path)
-    except DataError as error:
-        raise FileFormatError(error.diagnostic.cause, Location(str(path))) from None
 
 
 def is_practice_notebook(notebook: NotebookNode) -> bool:

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from mlr_helpers.rendering import cells
 from mlr_helpers.rendering.mathml import MathConverter
+from mlr_helpers.teach.notebooks import get_slide_type, get_tags, is_source_hidden
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 SLIDE_START_TYPES = ("slide", "subslide")
@@ -99,18 +100,14 @@ def render_cell(cell: NotebookNode, converter: MathConverter) -> list[Tag]:
     """Return the blocks that a slide shows for `cell`. A figure replaces the code that draws it."""
     if cell.cell_type != "code":
         return cells.parse_html_blocks(cells.render_source(cell, converter))
-    tags, figure = cell.metadata.get("tags", []), cells.render_figure(cell)
-    if "interactive" in tags:  # its code and its placeholder text are of no use without a kernel
+    figure = cells.render_figure(cell)
+    if "interactive" in get_tags(cell):  # its code and its placeholder text need a kernel
         return cells.parse_html_blocks(figure)
     has_widget = any(WIDGET_MIME_TYPE in output.get("data", {}) for output in cell.outputs)
-    is_hidden = "hide-input" in tags or cell.metadata.get("jupyter", {}).get("source_hidden")
-    source = "" if figure or has_widget or is_hidden else cells.render_source(cell, converter)
+    is_hidden = figure or has_widget or is_source_hidden(cell)
+    source = "" if is_hidden else cells.render_source(cell, converter)
     outputs = cells.render_outputs(cell, converter)
     return [block for html in (source, *outputs, figure) for block in cells.parse_html_blocks(html)]
-
-
-def get_slide_type(cell: NotebookNode) -> str:
-    return cell.metadata.get("slideshow", {}).get("slide_type", "-")
 
 
 def is_step_heading(block: Tag) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import nbformat
+from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from mlr_helpers.errors import DataError, Diagnostic, FileFormatError, Location
@@ -15,11 +15,17 @@ from mlr_helpers.rendering.outputs import find_unsupported_mime_type, has_image
 from mlr_helpers.rendering.resources import encode_data_uri, find_package_directory
 from mlr_helpers.rendering.templates import render_template
 from mlr_helpers.rendering.views import activate_views, build_view_script
+from mlr_helpers.teach.notebooks import (
+    get_slide_type,
+    get_tags,
+    is_unexecuted,
+    make_unexecuted_warning,
+    read_notebook,
+)
 
-from .outline import Outline, get_slide_type, render_cell
+from .outline import Outline, render_cell
 
 SIGNATURE = '<meta name="generator" content="mlr slides">'
-UNEXECUTED_CAUSE = "The code was not run, so its output is missing. Run and save the notebook."
 
 
 @dataclass
@@ -28,10 +34,19 @@ class Deck:
     warnings: list[Diagnostic]
 
 
-def build_deck(path: Path, deck_names: Mapping[Path, str] | None = None) -> Deck:
-    """Return the deck of the notebook at `path`. It may link to the decks in `deck_names`."""
+def build_deck(
+    path: Path,
+    deck_names: Mapping[Path, str] | None = None,
+    notebook: NotebookNode | None = None,
+    lesson_url: str = "",
+) -> Deck:
+    """Return the deck of `notebook`, by default the one at `path`.
+
+    It may link to the decks in `deck_names`, and back to the page at `lesson_url`.
+    """
     reveal_directory = find_package_directory("sphinx_revealjs") / "_static" / "revealjs"
-    outline, warnings = build_outline(path, AssetInliner(path.parent, deck_names or {}))
+    inliner = AssetInliner(path.parent, deck_names or {})
+    outline, warnings = build_outline(notebook or read_notebook(path), path, inliner)
     blocks = (block for slide in outline.slides for block in slide.blocks)
     title = next((block.text for block in blocks if block.name == "h1"), path.stem)
     slides_html = render_template("teach/slides/slides.html", outline=outline, title=title)
@@ -39,6 +54,7 @@ def build_deck(path: Path, deck_names: Mapping[Path, str] | None = None) -> Deck
         "teach/slides/deck.html",
         signature=SIGNATURE,
         title=title,
+        lesson_url=lesson_url,
         slides_html=slides_html,
         math_stylesheet=build_math_stylesheet(slides_html),
         view_script=build_view_script(slides_html),
@@ -49,11 +65,13 @@ def build_deck(path: Path, deck_names: Mapping[Path, str] | None = None) -> Deck
     return Deck(html, warnings)
 
 
-def build_outline(path: Path, inliner: AssetInliner) -> tuple[Outline, list[Diagnostic]]:
-    """Return the slides of the notebook at `path`, and warnings about what they lack."""
+def build_outline(
+    notebook: NotebookNode, path: Path, inliner: AssetInliner
+) -> tuple[Outline, list[Diagnostic]]:
+    """Return the slides of `notebook`, which is from `path`, and warnings about what they lack."""
     location, unexecuted_numbers, warnings = Location(str(path), unit="cell"), [], []
     try:
-        outline = Outline(notebook := read_notebook(path))
+        outline = Outline(notebook)
         markdown = "\n\n".join(c.source for c in notebook.cells if c.cell_type == "markdown")
         converter = create_math_converter(markdown)
         for number, cell in enumerate(notebook.cells, start=1):
@@ -66,8 +84,7 @@ def build_outline(path: Path, inliner: AssetInliner) -> tuple[Outline, list[Diag
             outline.add_cell(cell, blocks)
             if cause := describe_unsupported_output(cell):
                 warnings.append(Diagnostic("unsupported_output", cause, location))
-            has_code = cell.cell_type == "code" and cell.source.strip()
-            if has_code and cell.execution_count is None and not cell.outputs:
+            if is_unexecuted(cell):
                 unexecuted_numbers.append(number)
     except DataError as error:
         error.diagnostic = replace(error.diagnostic, location=location)
@@ -76,14 +93,13 @@ def build_outline(path: Path, inliner: AssetInliner) -> tuple[Outline, list[Diag
     if not outline.slides:
         raise FileFormatError("No cell has anything to show on a slide.", Location(str(path)))
     if unexecuted_numbers:
-        location = replace(location, rows=unexecuted_numbers)
-        warnings.append(Diagnostic("unexecuted", UNEXECUTED_CAUSE, location))
+        warnings.append(make_unexecuted_warning(path, unexecuted_numbers))
     return outline, warnings
 
 
-def describe_unsupported_output(cell: nbformat.NotebookNode) -> str | None:
+def describe_unsupported_output(cell: NotebookNode) -> str | None:
     """Return a warning if a slide cannot show an output of `cell` as JupyterLab does."""
-    if "interactive" in cell.metadata.get("tags", []):
+    if "interactive" in get_tags(cell):
         return None
     # The outputs without an image come first, because they are lost altogether.
     for output in sorted(cell.get("outputs", []), key=has_image):
@@ -95,13 +111,6 @@ def describe_unsupported_output(cell: nbformat.NotebookNode) -> str | None:
                 f"{cause}, so it is omitted. Display it as an image, or tag the cell 'interactive'."
             )
     return None
-
-
-def read_notebook(path: Path) -> nbformat.NotebookNode:
-    try:
-        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-    except ValueError, AttributeError, TypeError, nbformat.ValidationError:
-        raise FileFormatError("This is not a Jupyter notebook. Give a saved .ipynb file.") from None
 
 
 def is_deck(path: Path) -> bool:
