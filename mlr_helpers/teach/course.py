@@ -10,6 +10,7 @@ NOTEBOOK_DIRECTORY = (
     PACKAGED_DIRECTORY if PACKAGED_DIRECTORY.is_dir() else Path(__file__).parents[2] / "notebooks"
 )
 START_PAGE = "00_start_here.ipynb"
+PRIMER = "statistics_primer"
 # Named one by one, so that a user's 01_by_hand-Copy1.ipynb is never taken for a lesson.
 LESSONS = [
     "01_by_hand",
@@ -26,6 +27,7 @@ LESSONS = [
     "12_weighted_least_squares",
 ]
 REFERENCE_NOTEBOOKS = ["check_your_homework", "reading_regression_output"]
+DECK_NOTEBOOKS = [*LESSONS]
 # A clone's directory may also hold its owner's data, reports and grades, which must not be copied.
 COURSE_FILES = [
     START_PAGE,
@@ -44,10 +46,20 @@ def list_lessons(directory: Path = NOTEBOOK_DIRECTORY) -> list[Path]:
     return [path for name in LESSONS if (path := directory / f"{name}.ipynb").is_file()]
 
 
+def list_deck_notebooks(directory: Path = NOTEBOOK_DIRECTORY) -> list[Path]:
+    """Return the notebooks in `directory` that have a slide deck, in order."""
+    return [path for name in DECK_NOTEBOOKS if (path := directory / f"{name}.ipynb").is_file()]
+
+
+def get_lesson_id(lesson_name: str) -> str:
+    """Return '01' for '01_by_hand', and 'primer' for 'statistics_primer'."""
+    return "primer" if lesson_name == PRIMER else lesson_name[:2]
+
+
 def resolve_lesson_name(identifier: str) -> str:
     """Return '01_by_hand' for '1', '01' or the name itself."""
     for name in LESSONS:
-        if identifier == name or identifier.zfill(2) == name[:2]:
+        if identifier == name or identifier.zfill(2) == get_lesson_id(name):
             return name
     raise UnknownNameError(
         f"There is no lesson {identifier!r}. Give a number from 01 to {LESSONS[-1][:2]}."
