@@ -205,6 +205,7 @@ class View {
     host.toggleAttribute("data-prevent-swipe", true); // read by reveal.js
 
     // The slot holds the static image, which is displayed only in print.
+    element.classList.toggle("has-image", host.querySelector("img") !== null);
     const root = host.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [new CSSStyleSheet()];
     root.adoptedStyleSheets[0].replaceSync(STYLESHEET);
@@ -221,16 +222,18 @@ class View {
       this.animateCamera(
         findEdgeOnCamera(this.data.axes, this.evaluateLayers()[0], this.camera[0]),
       );
+    const hint = ["Drag", createHtml("span", { class: "keys" }, " or use arrow keys"), " to rotate"];
+    const reset = () => {
+      this.controls?.reset();
+      if (camera) this.animateCamera(camera);
+    };
     return createHtml(
       "header",
       {},
       createHtml("b", {}, title),
-      createHtml("span", { class: "hint" }, camera ? "Drag or use arrow keys" : ""),
+      createHtml("span", { class: "hint" }, ...(camera ? hint : [])),
       ...(camera && isPlanar ? [createButton("Edge on", showEdgeOn)] : []),
-      createButton("Reset", () => {
-        this.controls?.reset();
-        if (camera) this.animateCamera(camera);
-      }),
+      ...(camera || this.controls ? [createButton("Reset", reset)] : []),
     );
   }
 

@@ -13,6 +13,10 @@ lazy from PIL import Image, PngImagePlugin
 
 from .view_data import ViewData, serialize_view
 
+STILL_PICTURE_NOTE = (
+    "<p><small>This is a still picture. To make it move, run this cell in JupyterLab.</small></p>"
+)
+
 
 class View:
     """A plot that the browser draws. `figure` is displayed where scripts do not run."""
@@ -41,19 +45,21 @@ class View:
 
 def render_output(data: ViewData, png: str) -> str:
     """Return the HTML of a notebook output, which needs its own copy of the script."""
-    return f"<div>{render_element(data, png)}<script>{read_script()}</script></div>"
+    element = render_element(data, png, note=STILL_PICTURE_NOTE)
+    return f"<div>{element}<script>{read_script()}</script></div>"
 
 
-def render_element(data: ViewData, png: str, alt: str = "") -> str:
+def render_element(data: ViewData, png: str, alt: str = "", note: str = "") -> str:
     """Return the element that the script makes interactive. `png` is base64.
 
     The image is inside it because an untrusted notebook hides the image/png of an HTML output.
+    The HTML `note` is displayed only where the script does not run.
     """
     payload = escape(msgspec.json.encode(data).decode(), quote=False).replace("'", "&#39;")
     image = (
         f'<img src="data:image/png;base64,{escape(png)}" alt="{escape(alt or data.description)}">'
     )
-    return f"<div class=\"mlr-view\" data-view='{payload}'>{image}</div>"
+    return f"<div class=\"mlr-view\" data-view='{payload}'>{image}{note}</div>"
 
 
 @cache

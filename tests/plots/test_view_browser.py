@@ -260,3 +260,16 @@ def test_phone_layout_is_legible_in_dark_theme(open_view, sliders_html):
     assert reader.page.evaluate("document.documentElement.scrollWidth") == 390
     fill = reader.scene.locator("text.label").first.evaluate("text => getComputedStyle(text).fill")
     assert fill == "rgb(238, 238, 238)"
+
+
+def test_still_picture_says_how_to_activate_it(open_view, plane_html):
+    note = open_view(plane_html, java_script_enabled=False).host.get_by_text("run this cell")
+    assert note.is_visible()
+    assert not open_view(plane_html).host.get_by_text("run this cell").is_visible()
+
+
+def test_hint_names_the_arrow_keys_only_while_they_work(open_view, plane_html):
+    reader = open_view(plane_html)
+    assert reader.host.locator(".hint").inner_text() == "Drag to rotate"
+    reader.scene.focus()
+    assert reader.host.locator(".hint").inner_text() == "Drag or use arrow keys to rotate"

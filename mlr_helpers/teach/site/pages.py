@@ -28,19 +28,22 @@ class Site:
     warnings: list[Diagnostic]
 
 
-def build_site(directory: Path, include_solutions: bool = True) -> Site:
+def build_site(
+    directory: Path, include_solutions: bool = True, include_private: bool = False
+) -> Site:
     """Return the site for the copy of the course in `directory`. Nothing is written."""
-    return SiteAssembler(directory, include_solutions).assemble_site()
+    return SiteAssembler(directory, include_solutions, include_private).assemble_site()
 
 
 class SiteAssembler:
-    def __init__(self, directory: Path, include_solutions: bool) -> None:
+    def __init__(self, directory: Path, include_solutions: bool, include_private: bool) -> None:
         if not (directory / course.START_PAGE).is_file():
             raise FileFormatError(f"There is no {course.START_PAGE}.", Location(str(directory)))
-        reader = CourseReader(directory)
+        reader = CourseReader(directory, include_private)
         self.sources = reader.read_sources(include_solutions)
         self.warnings, self.data_files = reader.warnings, dict(reader.read_data_files())
         self.lessons = [name for name in course.LESSONS if name in self.sources]
+        self.deck_names = [name for name in course.DECK_NOTEBOOKS if name in self.sources]
         self.files = {f"downloads/{name}": content for name, content in self.data_files.items()}
         self.static_files: dict[str, bytes] = {}
         paths = {f"{s.name}.ipynb": f"{s.page_name}.html" for s in self.sources.values()}
@@ -56,10 +59,10 @@ class SiteAssembler:
         pages = {source.page_name: self.build_page(source) for source in self.sources.values()}
         references = [name for name in pages if "/" not in name]
         references = [name for name in references if name not in ("index", *self.lessons)]
-        lesson_titles = {name: pages[name].title for name in self.lessons}
+        deck_titles = {name: pages[name].title for name in self.deck_names}
         extra_pages = {
             "glossary": build_glossary(pages["index"]),
-            "slides": Page("Slides", [render_component("deck_list", lesson_titles)]),
+            "slides": Page("Slides", [render_component("deck_list", deck_titles)]),
             "notebooks": Page("Running the notebooks", [render_component("notebook_help")]),
         }
         extra_pages = {name: page for name, page in extra_pages.items() if page.blocks}
@@ -84,7 +87,7 @@ class SiteAssembler:
         section, _, lesson = source.name.rpartition("/")
         if section == "exercises":
             solutions_page = name if (name := f"solutions/{lesson}") in self.sources else None
-            exercises = ExercisePage(renderer, lesson[:2], solutions_page)
+            exercises = ExercisePage(renderer, course.get_lesson_id(lesson), solutions_page)
             blocks = exercises.render_blocks()
             variants = json.dumps(exercises.export_variants(), separators=(",", ":"))
             scripts = [f"variants/{lesson}.js", "grading.js", "exercises.js"]
@@ -119,7 +122,7 @@ class SiteAssembler:
             for title, name in names.items()
             if name in self.sources and name != source.name
         }
-        if lesson in self.lessons:
+        if lesson in self.deck_names:
             paths["Slides"] = f"slides/{lesson}.html"
         urls = {title: get_relative_url(path, source.page_name) for title, path in paths.items()}
         notebook_url = get_relative_url(source.download_path, source.page_name)
@@ -127,9 +130,12 @@ class SiteAssembler:
 
     def add_decks(self) -> None:
         deck_links = {path: f"../{page_path}" for path, page_path in self.page_paths.items()}
-        deck_links |= {self.sources[name].path.resolve(): f"{name}.html" for name in self.lessons}
-        for name in self.lessons:
-            deck = build_deck(self.sources[name].path, deck_links)
+        deck_links |= {
+            self.sources[name].path.resolve(): f"{name}.html" for name in self.deck_names
+        }
+        for name in self.deck_names:
+            source = self.sources[name]
+            deck = build_deck(source.path, deck_links, source.notebook, f"../{name}.html")
             self.files[f"slides/{name}.html"] = deck.html.encode(errors="replace")
             self.warnings += deck.warnings
 
