@@ -6,20 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from mlr_helpers.errors import InvalidArgumentError, UnknownNameError, make_unknown_name_error
 from mlr_helpers.text import escape_markdown
 
 from . import numerals
 from .blocks import Block, convert_tex, render_paragraph
-from .decimals import parse_number, to_object_array
+from .decimals import iter_entries, list_entries, map_entries, parse_number, to_nested_lists
 from .formulas import Formulas, FormulaSet
+from .labels import get_shape
 from .mistakes import HINTS, Mistake, list_mistakes, list_rounding_mistakes
 
-CORRECT, FOLLOWS, WRONG = "correct", "follows", "wrong"
+CORRECT, ROUNDED, FOLLOWS, WRONG = "correct", "rounded", "follows", "wrong"
 FLOAT_TOLERANCE = Fraction(1, 10**9)  # relative; a computed float is not right in all 17 digits
 ROOT_TOLERANCE = Fraction(1, 10 ** (numerals.ROOT_DIGITS - 10))  # √2 × √2 must match 2
 CLOSE_TOLERANCE = Fraction(1, 100)
@@ -55,6 +55,7 @@ class Verdict(NamedTuple):
     given: str
     expected: str
     mistake: str | None = None
+    index: tuple[int, ...] = ()  # type: ignore[assignment]
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,6 +94,10 @@ class CheckResult:
         return self.list_names(CORRECT)
 
     @property
+    def rounded(self) -> list[str]:
+        return self.list_names(ROUNDED)
+
+    @property
     def follows(self) -> list[str]:
         return self.list_names(FOLLOWS)
 
@@ -128,14 +133,20 @@ class CheckResult:
             arguments.append(" and ".join(", ".join(self.follows).rsplit(", ", 1)))
         return render_paragraph(text, *arguments)
 
+    def describe_verdict(self, name: str) -> str:
+        verdict = self.verdicts[name]
+        if verdict.mistake:
+            return (
+                "✗ the first error" if name == self.first_error else f"✗ {HINTS[verdict.mistake]}"
+            )
+        return "✓ right" if verdict.status == CORRECT else "→ follows from an earlier error"
+
     def list_rows(self) -> list[list[str]]:
         rows = [["value", "yours", "right", "verdict"]]
         for name, verdict in self.verdicts.items():
-            text = "✓ right" if verdict.status == CORRECT else "→ follows from an earlier error"
-            if verdict.mistake:
-                is_first = name == self.first_error
-                text = "✗ the first error" if is_first else f"✗ {HINTS[verdict.mistake]}"
-            rows.append([verdict.label, verdict.given, verdict.expected, text])
+            rows.append(
+                [verdict.label, verdict.given, verdict.expected, self.describe_verdict(name)]
+            )
         return rows
 
     def _repr_markdown_(self) -> str:
@@ -215,34 +226,32 @@ class Checker:
 
     def judge_value(self, name: str, keyword: str, value: Any) -> Verdict:
         try:
-            expected = np.array(self.expected[name], dtype=object)
+            expected = self.expected[name]
         except ArithmeticError:  # such as t in a perfect fit; always a scalar
             text = parse_given(value, keyword, ())[()].text
             return Verdict(WRONG, keyword, text, "undefined", "undefined")
-        given = parse_given(value, keyword, expected.shape)
-        wrong_indices = [i for i, number in given.items() if not number.matches(expected[i])]
+        given = parse_given(value, keyword, get_shape(name, self.formula_set))
+        wrong_indices = [
+            i for i, number in given.items() if not number.matches(get_entry(expected, i))
+        ]
         status, code, unrounded = CORRECT, None, expected
         if wrong_indices:
             code, unrounded = self.diagnose_error(name, given, expected)
             status = WRONG if code else FOLLOWS
-        written = unrounded.copy()
-        for index, number in given.items():
-            written[index] = number.value
-        self.unrounded[name], self.as_written[name] = unrounded[()], written[()]
+        written = replace_entries(unrounded, {i: number.value for i, number in given.items()})
+        self.unrounded[name], self.as_written[name] = unrounded, written
         if wrong_indices:
-            self.errors_as_written[name] = written[()]
-        elif expected.ndim:
+            self.errors_as_written[name] = written
+        elif isinstance(expected, list):
             return Verdict(CORRECT, keyword, f"{len(given)} entries", "")
         index = next(iter(wrong_indices), ())
         axes = zip(["row", "column"], index, strict=False)
         position = "".join(f", {axis} {i + 1}" for axis, i in axes)
         number = given[index]
-        expected_text = format_expected(expected[index], number)
-        return Verdict(status, keyword + position, number.text, expected_text, code)
+        expected_text = format_expected(get_entry(expected, index), number)
+        return Verdict(status, keyword + position, number.text, expected_text, code, index)
 
-    def diagnose_error(
-        self, name: str, given: Given, expected: np.ndarray
-    ) -> tuple[str | None, np.ndarray]:
+    def diagnose_error(self, name: str, given: Given, expected: Any) -> tuple[str | None, Any]:
         """Return the mistake, or None if `given` follows from an error, and the unrounded value."""
         unrounded, as_written = self.unrounded, self.as_written
         # An error may change a later value by less than its last digit, which then looks right.
@@ -282,7 +291,7 @@ class Checker:
 
     def iter_results(
         self, name: str, replacements: Formulas, known: dict[str, Any]
-    ) -> Iterator[np.ndarray]:
+    ) -> Iterator[Any]:
         """Yield the value of `name` by each correct method, with `replacements` and `known`."""
         for hidden in [self.hidden_mistakes, {}] if self.hidden_mistakes else [{}]:
             # The names that the main method computes. A method with none of them is skipped.
@@ -292,7 +301,7 @@ class Checker:
                     continue
                 values = self.formula_set.evaluate(method | hidden | replacements, **known)
                 with suppress(ArithmeticError):
-                    yield np.array(values[name], dtype=object)
+                    yield values[name]
                 computed = computed or {name, *values} - known.keys()
 
     def depends_on_error(self, name: str) -> bool:
@@ -301,7 +310,7 @@ class Checker:
             return False
         known = self.unrounded | self.errors_as_written
         results = self.iter_results(name, {}, known)
-        return any(np.any(result != self.expected[name]) for result in results)
+        return any(result != self.expected[name] for result in results)
 
     def record_mistake(self, mistake: Mistake) -> None:
         """Carry `mistake` forward in the values that were not given."""
@@ -309,18 +318,25 @@ class Checker:
             key: formula for key, formula in mistake.formulas.items() if key not in self.given_names
         }
 
-    def diagnose_arithmetic_error(
-        self, name: str, given: Given, expected: np.ndarray
-    ) -> tuple[str, np.ndarray]:
+    def diagnose_arithmetic_error(self, name: str, given: Given, expected: Any) -> tuple[str, Any]:
         """Classify an error that no formula explains, by comparison with the intended value."""
         known = self.unrounded | self.errors_as_written
-        intended = next(self.iter_results(name, {}, known), expected).copy()
-        codes = []
+        intended = next(self.iter_results(name, {}, known), expected)
+        codes, entries = [], {}
         for index, number in given.items():
-            if not number.matches(intended[index]):
-                codes.append(classify_arithmetic_error(number, intended[index]))
-                intended[index] = -intended[index] if codes[-1] == "sign" else number.value
-        return next(iter(codes), "unknown"), intended
+            if not number.matches(entry := get_entry(intended, index)):
+                codes.append(classify_arithmetic_error(number, entry))
+                entries[index] = -entry if codes[-1] == "sign" else number.value
+        return next(iter(codes), "unknown"), replace_entries(intended, entries)
+
+
+def get_entry(value: Any, index: tuple[int, ...]) -> Fraction:
+    return get_entry(value[index[0]], index[1:]) if index else value
+
+
+def replace_entries(value: Any, entries: Mapping[tuple[int, ...], Any]) -> Any:
+    merged = iter((dict(iter_entries(value)) | dict(entries)).values())
+    return map_entries(lambda _: next(merged), value)
 
 
 def classify_arithmetic_error(number: GivenNumber, intended: Fraction) -> str:
@@ -335,23 +351,23 @@ def classify_arithmetic_error(number: GivenNumber, intended: Fraction) -> str:
     return "decimal_point" if has_digits and any(map(number.matches, shifted)) else "unknown"
 
 
-def matches_all(given: Given, result: np.ndarray) -> bool:
-    return all(number.matches(result[index]) for index, number in given.items())
+def matches_all(given: Given, result: Any) -> bool:
+    return all(number.matches(get_entry(result, index)) for index, number in given.items())
 
 
 def parse_given(value: Any, keyword: str, shape: tuple[int, ...]) -> Given:
     """Return the numbers in `value`, which must have `shape`. Entries that are None are skipped."""
-    entries = to_object_array(value)
-    if entries.size == 1 == np.prod(shape):
-        entries = entries.reshape(shape)
-    if entries.shape != shape:
+    indices, nested = list(product(*map(range, shape))), to_nested_lists(value)
+    entries = list_entries(nested)
+    actual_indices = [index[: len(shape)] for index, _ in iter_entries(nested)]  # or a column
+    if actual_indices != indices and not len(entries) == len(indices) == 1:
         description = " × ".join(map(str, shape)) + " numbers" if shape else "one number"
         hint = " The intercept has the first row, as the column of ones does in X." * (
             keyword.lower() in ("xtx", "xty", "inverse", "theta")
         )
         raise InvalidArgumentError(f"{keyword} must be {description}.{hint}")
     given = {}
-    for index, entry in np.ndenumerate(entries):
+    for index, entry in zip(indices, entries, strict=True):
         if entry is not None:
             number = parse_number(entry, keyword)
             unit, is_computed = Fraction(0), False

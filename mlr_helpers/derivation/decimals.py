@@ -1,11 +1,10 @@
 """The decimal that a user meant by a float or a string."""
 
+from collections.abc import Callable, Iterator
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
-
-import numpy as np
 
 from mlr_helpers.errors import InvalidValueError
 
@@ -65,7 +64,31 @@ def parse_number(value: Any, name: str) -> Decimal | Fraction:
     )
 
 
-def to_object_array(values: Any) -> np.ndarray:
-    """Return `values` as an array of Python objects. A column vector becomes one-dimensional."""
-    array = np.array(values, dtype=object)
-    return array[:, 0] if array.ndim == 2 and array.shape[1] == 1 < len(array) else array
+def to_nested_lists(values: Any) -> Any:
+    """Return any array-like `values` as lists of Python objects, and a scalar unchanged."""
+    if hasattr(values, "__array__") and not isinstance(values, Real):
+        values = values.__array__().tolist()
+    if isinstance(values, list | tuple | range):
+        return list(map(to_nested_lists, values))
+    return values
+
+
+def iter_entries(value: Any, index: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Any]]:
+    """Yield (index, entry) for nested lists, in row-major order. A scalar has the index ()."""
+    if isinstance(value, list):
+        for position, item in enumerate(value):
+            yield from iter_entries(item, (*index, position))
+    else:
+        yield index, value
+
+
+def list_entries(values: Any) -> list[Any]:
+    """Return the entries of a scalar or of any array-like `values`, in row-major order."""
+    return [entry for _, entry in iter_entries(to_nested_lists(values))]
+
+
+def map_entries(function: Callable[[Any], Any], value: Any) -> Any:
+    """Apply `function` to a scalar, or to each entry of nested lists."""
+    if isinstance(value, list):
+        return [map_entries(function, item) for item in value]
+    return function(value)

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
-import numpy as np
-import pandas as pd
-
 from . import numerals
 from .blocks import Block, convert_tex, render_aligned, render_formula, render_paragraph, wrap_terms
 from .expressions import Expression, build_sum, render_derivation
 from .formulas import FormulaSet
+from .matrices import Vector, compute_dot_product, get_diagonal, transpose_matrix
 from .problem import ExactProblem, format_subscript
 from .steps import Derivation, render_step
 
@@ -36,7 +34,7 @@ def build_derivation(
         prediction = total.value
     steps |= inference_steps
     blocks = [render_step(number, *step) for number, step in enumerate(steps.items(), 1)]
-    coefficients = pd.Series(problem.theta.copy(), pd.Index(problem.names, dtype=object))
+    coefficients = dict(zip(problem.names, problem.theta, strict=True))
     return Derivation(blocks, coefficients, prediction, problem, build_formulas)
 
 
@@ -88,22 +86,22 @@ def round_coefficients(problem: ExactProblem) -> list[Decimal]:
     if all(map(numerals.is_exact, theta)):
         return list(map(numerals.round_for_display, theta))
     if problem.X is not None and problem.y is not None:
-        column_scales = np.abs(problem.X).max(axis=0)
+        column_scales = [max(map(abs, column)) for column in transpose_matrix(problem.X)]
         spread = max(problem.y) - min(problem.y) or abs(problem.y[0])
     else:  # sums give norms instead of ranges
-        column_scales = np.array([*map(numerals.compute_square_root, problem.XtX.diagonal())])
-        fitted_sum_sq = theta @ problem.Xty
-        correction = problem.Xty[0] ** 2 / problem.XtX[0, 0] * problem.intercept
+        column_scales = list(map(numerals.compute_square_root, get_diagonal(problem.XtX)))
+        fitted_sum_sq = compute_dot_product(theta, problem.Xty)
+        correction = problem.Xty[0] ** 2 / problem.XtX[0][0] * problem.intercept
         spread = 4 * numerals.compute_square_root(fitted_sum_sq - correction or fitted_sum_sq)
     for digits in range(4, numerals.MAX_DIGITS + 1):
         rounded = [numerals.round_for_display(value, digits) for value in theta]
         errors = [abs(Fraction(a) - b) for a, b in zip(rounded, theta, strict=True)]
-        if column_scales.dot(errors) <= spread / 1000:
+        if compute_dot_product(column_scales, errors) <= spread / 1000:
             break
     return rounded
 
 
-def build_prediction(problem: ExactProblem, row: np.ndarray) -> Expression:
+def build_prediction(problem: ExactProblem, row: Vector) -> Expression:
     """Return the fitted equation with `row` of X substituted."""
     terms = [
         Expression(b) * Expression(x) if j else Expression(b)
@@ -112,7 +110,7 @@ def build_prediction(problem: ExactProblem, row: np.ndarray) -> Expression:
     return build_sum(terms, min_visible=5)
 
 
-def render_predictor_values(problem: ExactProblem, row: np.ndarray, prefix: str) -> list[Block]:
+def render_predictor_values(problem: ExactProblem, row: Vector, prefix: str) -> list[Block]:
     """Render `prefix` and the value of each predictor in `row` of X, if there is a predictor."""
     values = row[problem.intercept :]
     relations = (numerals.format_with_relation(x, numerals.FLOAT_DIGITS) for x in values)

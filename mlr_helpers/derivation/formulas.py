@@ -9,19 +9,24 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
+from operator import sub
 from typing import Any
 
-import numpy as np
-lazy from scipy.special import fdtrc
-
-from mlr_helpers.regression.inference import compute_critical_t
-from mlr_helpers.regression.rational import invert_matrix
-
+from .distributions import compute_critical_t, compute_p_value
+from .matrices import (
+    Matrix,
+    Vector,
+    compute_determinant,
+    compute_dot_product,
+    compute_quadratic_form,
+    invert_matrix,
+    multiply_vector,
+    scale_matrix,
+)
 from .numerals import compute_square_root
-from .problem import MAX_COFACTOR_SIZE, ExactProblem, compute_determinant
+from .problem import MAX_COFACTOR_SIZE, ExactProblem
 
 MAX_RESIDUAL_ROWS = 100  # of a table whose fitted values and residuals can be checked
-NORMAL_DF = 10**15  # t with this many degrees of freedom is normal to every digit
 
 type Formula = Callable[[Values], Any]
 type Formulas = dict[str, Formula]
@@ -63,8 +68,8 @@ def take_root(value: Any) -> Fraction:
     return compute_square_root(Fraction(value))
 
 
-def get_coefficients(v: Values) -> np.ndarray:
-    return np.array([v[f"b{j}"] for j in v["indices"]])
+def get_coefficients(v: Values) -> Vector:
+    return [v[f"b{j}"] for j in v["indices"]]
 
 
 def list_column_pairs(predictor_count: int) -> list[tuple[str, str]]:
@@ -116,12 +121,12 @@ def build_hand_formulas(problem: ExactProblem) -> FormulaSet:
     """Return the formulas of `by_hand`."""
     formula_set, k = create_formula_set(problem), len(problem.symbols)
     formulas, slopes = formula_set.formulas, problem.indices[1:]
-    sums = {"y": problem.Xty[0], **{f"x{j}": problem.XtX[0, j] for j in slopes}}
+    sums = {"y": problem.Xty[0], **{f"x{j}": problem.XtX[0][j] for j in slopes}}
     formulas |= {f"sum_{name}": make_constant(total) for name, total in sums.items()}
     mean_forms: Formulas = {}  # the corrected sums as ΣAB − n·mean(A)·mean(B)
     for a, b in list_column_pairs(k):
         A, B = format_column_name(a), format_column_name(b)
-        total = problem.Xty[int(a)] if b == "y" else problem.XtX[int(a), int(b)]
+        total = problem.Xty[int(a)] if b == "y" else problem.XtX[int(a)][int(b)]
         formulas[f"sum_{A}{B}"] = make_constant(total)
         mean_forms[f"s{a}{b}"] = make_mean_form(A, B)
     formulas |= {f"mean_{name}": make_mean(name) for name in sums}
@@ -162,8 +167,8 @@ def make_mean_form(A: str, B: str) -> Formula:
 
 
 @lru_cache(maxsize=8)
-def invert_rows(rows: tuple[tuple[Fraction, ...], ...]) -> np.ndarray:
-    return invert_matrix(np.array(rows))
+def invert_rows(rows: tuple[tuple[Fraction, ...], ...]) -> Matrix:
+    return invert_matrix(list(map(list, rows)))
 
 
 def build_matrix_formulas(problem: ExactProblem) -> FormulaSet:
@@ -179,40 +184,47 @@ def build_matrix_formulas(problem: ExactProblem) -> FormulaSet:
         del formulas["det"]
     else:
         formula_set.alternatives.append({"inverse": divide_cofactors})
-    formulas["theta"] = lambda v: v["inverse"] @ v["xty"]
+    formulas["theta"] = lambda v: multiply_vector(v["inverse"], v["xty"])
     formulas |= map_coefficients("b", problem.indices, lambda v, j: v["theta"][j - first])
     diagonal = map_coefficients(
-        "", problem.indices, lambda v, j: v["inverse"][j - first, j - first]
+        "", problem.indices, lambda v, j: v["inverse"][j - first][j - first]
     )
     factors = {f"c{j}{j}": formula for j, formula in diagonal.items()}
     add_inference_formulas(
-        formula_set, factors, lambda v: v["new_row"] @ v["inverse"] @ v["new_row"]
+        formula_set, factors, lambda v: compute_quadratic_form(v["inverse"], v["new_row"])
     )
-    formula_set.alternatives.append({"rss": lambda v: v["yty"] - get_coefficients(v) @ v["xty"]})
+    formula_set.alternatives.append(
+        {"rss": lambda v: v["yty"] - compute_dot_product(get_coefficients(v), v["xty"])}
+    )
     return formula_set
 
 
-def divide_cofactors(v: Values) -> np.ndarray:
+def divide_cofactors(v: Values) -> Matrix:
     """Return the cofactors of xtx divided by det, which may be a learner's value."""
-    return invert_rows(tuple(map(tuple, v["xtx"]))) * compute_determinant(v["xtx"]) / v["det"]
+    inverse = invert_rows(tuple(map(tuple, v["xtx"])))
+    return scale_matrix(inverse, compute_determinant(v["xtx"]) / v["det"])
 
 
 def add_inference_formulas(formula_set: FormulaSet, factors: Formulas, leverage: Formula) -> None:
     """Add the values after the coefficients. `factors` are the entries c of (XᵀX)⁻¹."""
     formulas, problem = formula_set.formulas, formula_set.inputs["problem"]
     if problem.new_row is not None:
-        formulas["prediction"] = lambda v: v["new_row"] @ get_coefficients(v)
+        formulas["prediction"] = lambda v: compute_dot_product(v["new_row"], get_coefficients(v))
     if problem.yty is None:
         return
     if problem.X is not None and problem.n <= MAX_RESIDUAL_ROWS:
-        formulas["fitted"] = lambda v: problem.X @ get_coefficients(v)
-        formulas["residuals"] = lambda v: problem.y - v["fitted"]
-        formula_set.alternatives.append({"rss": lambda v: v["residuals"] @ v["residuals"]})
+        formulas["fitted"] = lambda v: multiply_vector(problem.X, get_coefficients(v))
+        formulas["residuals"] = lambda v: list(map(sub, problem.y, v["fitted"], strict=True))
+        formula_set.alternatives.append({"rss": lambda v: sum(e**2 for e in v["residuals"])})
 
     def compute_rss(v: Values) -> Fraction:
         """Return Σe² for any coefficients, without computing the residuals."""
         b = get_coefficients(v)
-        return problem.yty - 2 * b @ problem.Xty + b @ problem.XtX @ b
+        return (
+            problem.yty
+            - 2 * compute_dot_product(b, problem.Xty)
+            + compute_quadratic_form(problem.XtX, b)
+        )
 
     formulas |= {
         "yty": make_constant(problem.yty),
@@ -235,19 +247,6 @@ def get_total_df(v: Values) -> Fraction:
     return v["n"] - v["p"] + v["k"]
 
 
-def get_critical_t(level: float, df: Any) -> Fraction:
-    if df < 1:
-        raise ArithmeticError("The t distribution needs positive degrees of freedom.")
-    return Fraction(compute_critical_t(level, int(min(df, NORMAL_DF))))
-
-
-def compute_p_value(F: Fraction, k: int, df: Any) -> Fraction:
-    """Return the upper tail probability of `F`. A two-sided t test has F = t² and k = 1."""
-    if df < 1 or F < 0:
-        raise ArithmeticError("The F distribution needs F >= 0 and positive degrees of freedom.")
-    return Fraction(fdtrc(k, int(min(df, NORMAL_DF)), float(min(F, Fraction(10**300)))))
-
-
 def build_inference_formulas(indices: Sequence[int], factors: Formulas) -> Formulas:
     """Return the formulas from the sums of squares to the intervals for the coefficients."""
     formulas: Formulas = {
@@ -265,7 +264,7 @@ def build_inference_formulas(indices: Sequence[int], factors: Formulas) -> Formu
         "msr": lambda v: v["ess"] / v["k"],
         "F": lambda v: v["msr"] / v["mse"],
         "p_value": lambda v: compute_p_value(v["F"], v["k"], v["df"]),
-        "t_critical": lambda v: get_critical_t(v["level"], v["df"]),
+        "t_critical": lambda v: compute_critical_t(v["level"], v["df"]),
     }
     for j in indices:
         formulas |= build_interval_formulas(f"b{j}", f"b{j}")

@@ -3,21 +3,19 @@
 Uppercase X denotes raw values, and lowercase x denotes deviations from the mean.
 """
 
-from collections.abc import Hashable, Iterable
 from fractions import Fraction
+from itertools import chain, starmap
 
-import numpy as np
-
-from mlr_helpers.errors import LimitError, format_list
-from mlr_helpers.regression.validation import TableLike
+from mlr_helpers.errors import InvalidArgumentError, LimitError, format_list
 
 from .blocks import Block, render_paragraph, render_table, select_visible_indices
 from .equation import build_derivation, render_preamble
 from .expressions import Expression, build_sum, render_derivation
 from .formulas import build_hand_formulas
 from .inference import derive_inference
+from .matrices import Vector, transpose_matrix
 from .numerals import DIGITS, FLOAT_DIGITS, format_table_number, format_with_relation, is_exact
-from .problem import Row, build_problem
+from .problem import ExactProblem, multiply_columns
 from .steps import Derivation
 
 MAX_VISIBLE_ROWS = 20
@@ -29,56 +27,10 @@ PRODUCT_PAIRS = {
 type SlopeSteps = tuple[list[Expression], list[Block], list[Block]]
 
 
-def by_hand(
-    data: TableLike,
-    target: Hashable,
-    predictors: Iterable[Hashable],
-    at: Row | None = None,
-    *,
-    inference: bool = False,
-    level: float = 0.95,
-) -> Derivation:
-    """Derive a regression on one or two predictors step by step, in exact arithmetic.
-
-    Parameters
-    ----------
-    data : pandas.DataFrame or dict of columns
-        At most 5,000 rows. Rows with a missing value in a used column are dropped.
-    target : hashable
-        The response.
-    predictors : iterable of hashable
-        As for `fit`. They must expand to one or two terms.
-    at : mapping, pandas.Series or one-row pandas.DataFrame, optional
-        A value for each predictor. Adds a ninth step, the prediction.
-    inference : bool, default False
-        Whether to continue with the residuals, sums of squares, R², standard errors, t statistics,
-        the ANOVA table and the intervals.
-    level : float, default 0.95
-        The confidence level of the intervals.
-
-    Returns
-    -------
-    Derivation
-        Typeset in a notebook. It has `coefficients`, `prediction`, `step` and `check_values`.
-
-    Examples
-    --------
-    >>> import mlr_helpers as mlr
-    >>> points = mlr.load("eight_points")
-    >>> derivation = mlr.by_hand(points, "y", ["X1", "X2"], at={"X1": 70, "X2": 20})
-    >>> derivation.coefficients["X1"], derivation.prediction
-    (Fraction(283877, 90180), Fraction(813253, 4509))
-    >>> table = {"y": [1, 3, 2, 6], "X1": [1, 2, 3, 4]}
-    >>> mlr.by_hand(table, "y", ["X1"], inference=True).step(11)
-    Step 11. R² and adjusted R²
-    <BLANKLINE>
-        R² = 1 - RSS/TSS = 1 - 4.2/14 = 1 - 0.3 = 0.7
-    <BLANKLINE>
-    With n = 4 observations and p = 2 coefficients:
-    <BLANKLINE>
-        adjusted R² = 1 - (RSS/(n - p))/(TSS/(n - 1)) = 1 - (4.2/2)/(14/3) = 1 - 0.45 = 0.55
-    """
-    problem = build_problem(data, target, predictors, at, True, level)
+def derive_by_hand(problem: ExactProblem, inference: bool = False) -> Derivation:
+    """Return the steps for a table with one or two predictors and an intercept."""
+    if not problem.intercept:
+        raise InvalidArgumentError("The hand formulas need an intercept. Use the matrix method.")
     assert problem.X is not None and problem.y is not None
     terms, symbols = problem.names[1:], problem.symbols
     if not (pairs := PRODUCT_PAIRS.get(len(terms))):
@@ -86,8 +38,8 @@ def by_hand(
             f"The hand formulas are for one or two predictors, and this model has {len(terms)}"
             f"{': ' + format_list(terms) if terms else ''}. Use mlr.normal_equation or mlr.fit."
         )
-    raw = {"y": problem.y, **dict(zip(symbols, problem.X.T[1:], strict=True))}
-    columns = raw | {format_product(a, b): raw[a] * raw[b] for a, b in pairs}
+    raw = {"y": problem.y, **dict(zip(symbols, transpose_matrix(problem.X)[1:], strict=True))}
+    columns = raw | {format_product(a, b): multiply_columns(raw[a], raw[b]) for a, b in pairs}
     n = Expression(Fraction(len(problem.y)))
 
     totals = {name: build_sum(list(map(Expression, values))) for name, values in columns.items()}
@@ -102,18 +54,19 @@ def by_hand(
 
     b0_formula = " - ".join([r"\bar{y}", *(rf"b_{s[-1]}\,{format_mean(s)}" for s in symbols)])
     table = [*render_preamble(problem), *render_product_table(columns, raw)]
+    sum_blocks, mean_blocks, centered_blocks = [], [], []
+    for name, total in totals.items():
+        sum_blocks += render_derivation(rf"\Sigma {name}", total)
+    for name, mean in means.items():
+        definition = rf"{format_mean(name)} = \frac{{\Sigma {name}}}{{n}}"
+        mean_blocks += render_derivation(definition, mean)
+    for pair in pairs:
+        centered_blocks += render_centered_sum(*pair, centered[pair])
     steps = {
         "Five extra columns" if len(terms) == 2 else "Two extra columns": table,
-        f"The column sums, with $n = {n.value}$": [
-            *render_derivation(rf"\Sigma {name}", total) for name, total in totals.items()
-        ],
-        "The means": [
-            *render_derivation(rf"{format_mean(name)} = \frac{{\Sigma {name}}}{{n}}", mean)
-            for name, mean in means.items()
-        ],
-        "The corrected sums of squares and products": [
-            *render_centered_sum(*pair, centered[pair]) for pair in pairs
-        ],
+        f"The column sums, with $n = {n.value}$": sum_blocks,
+        "The means": mean_blocks,
+        "The corrected sums of squares and products": centered_blocks,
         "The slope $b_1$": b1_blocks,
         "The slope $b_2$": b2_blocks,
         "The intercept $b_0$": render_derivation(f"b_0 = {b0_formula}", b0),
@@ -148,7 +101,7 @@ def derive_one_slope(S: dict[str, Expression]) -> SlopeSteps:
 
 
 def derive_variance_factors(
-    S: dict[str, Expression], n: Expression, means: list[Expression], new_row: np.ndarray | None
+    S: dict[str, Expression], n: Expression, means: list[Expression], new_row: Vector | None
 ) -> tuple[list[Block], list[Block]]:
     """Return the blocks for the entries c of (XᵀX)⁻¹, and those for the leverage of `new_row`."""
     one, two = Expression(Fraction(1)), Expression(Fraction(2))
@@ -173,19 +126,18 @@ def derive_variance_factors(
 
     variance_blocks = [
         render_paragraph("The variance of $b_j$ is estimated by MSE times a factor $c_{jj}$."),
-        *(*render_derivation(*entry) for entry in entries.items()),
+        *chain.from_iterable(starmap(render_derivation, entries.items())),
         *render_quadratic_form("c_{00}", r"\bar{X}", means),
     ]
     if new_row is None:
         return variance_blocks, []
     deviations = [Expression(x) - mean for x, mean in zip(new_row[1:], means, strict=True)]
-    return variance_blocks, [
-        *(
-            *render_derivation(rf"x_{j} = X_{j} - \bar{{X}}_{j}", deviation, show_exact=False)
-            for j, deviation in enumerate(deviations, 1)
-        ),
-        *render_quadratic_form("h", "x", [deviation.result for deviation in deviations]),
-    ]
+    leverage_blocks = []
+    for j, deviation in enumerate(deviations, 1):
+        definition = rf"x_{j} = X_{j} - \bar{{X}}_{j}"
+        leverage_blocks += render_derivation(definition, deviation, show_exact=False)
+    leverage_blocks += render_quadratic_form("h", "x", [x.result for x in deviations])
+    return variance_blocks, leverage_blocks
 
 
 def format_product(a: str, b: str) -> str:
@@ -204,7 +156,7 @@ def render_centered_sum(a: str, b: str, expression: Expression) -> list[Block]:
     return render_derivation(definition, expression)
 
 
-def render_product_table(columns: dict[str, np.ndarray], raw: dict[str, np.ndarray]) -> list[Block]:
+def render_product_table(columns: dict[str, Vector], raw: dict[str, Vector]) -> list[Block]:
     """Render `columns`. Those in `raw` keep all their digits, and the products may be rounded."""
 
     def format_cell(name: str, value: Fraction) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 
 from . import numerals
 from .blocks import Block, render_formula, render_paragraph, render_table, select_visible_indices
+from .distributions import compute_critical_t, compute_p_value
 from .equation import build_prediction, format_linear_formula, render_predictor_values
 from .expressions import (
     MAX_SUM_WIDTH,
@@ -13,7 +14,7 @@ from .expressions import (
     build_sum,
     render_derivation,
 )
-from .formulas import compute_p_value, get_critical_t
+from .matrices import compute_dot_product, compute_quadratic_form, get_diagonal
 from .numerals import FLOAT_DIGITS, format_rational, format_table_number
 from .problem import ExactProblem, format_subscript
 
@@ -61,7 +62,7 @@ class InferenceSteps:
         self.n, self.p = problem.n, len(problem.names)
         self.k, self.df = self.p - problem.intercept, self.n - self.p
         self.yty = Expression(problem.yty)
-        self.rss = Expression(problem.yty - problem.theta @ problem.Xty)
+        self.rss = Expression(problem.yty - compute_dot_product(problem.theta, problem.Xty))
         sum_y = Expression(problem.Xty[0])
         self.tss = self.yty - sum_y * sum_y / to_leaf(self.n) if problem.intercept else self.yty
         self.ess = self.tss.result - self.rss
@@ -71,15 +72,15 @@ class InferenceSteps:
         }
         if self.df:
             self.mse = self.rss / to_leaf(self.df)
-            self.critical_t = Expression(get_critical_t(problem.level, self.df))
-            variances = (self.mse.result * Expression(c) for c in problem.inverse.diagonal())
+            self.critical_t = Expression(compute_critical_t(problem.level, self.df))
+            variances = (self.mse.result * Expression(c) for c in get_diagonal(problem.inverse))
             self.standard_errors = dict(
                 zip(self.coefficients, map(Expression.take_root, variances), strict=True)
             )
 
     def compute_residual(self, row: int) -> Fraction:
         assert self.problem.X is not None and self.problem.y is not None
-        return self.problem.y[row] - self.problem.X[row] @ self.problem.theta
+        return self.problem.y[row] - compute_dot_product(self.problem.X[row], self.problem.theta)
 
     def derive_fit(self) -> list[Block]:
         assert self.problem.X is not None and self.problem.y is not None
@@ -263,7 +264,8 @@ class InferenceSteps:
             return reason
         problem, row, mse = self.problem, self.problem.new_row, self.mse.result
         assert row is not None
-        h, prediction = Expression(row @ problem.inverse @ row), Expression(row @ problem.theta)
+        h = Expression(compute_quadratic_form(problem.inverse, row))
+        prediction = Expression(compute_dot_product(row, problem.theta))
         blocks = [render_paragraph("First find $h$, the new observation's leverage.")]
         blocks += leverage_blocks
         for text, label, tex, factor in [

@@ -8,12 +8,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from mlr_helpers.regression.rational import solve_gauss_jordan
-
+from .decimals import list_entries, map_entries
+from .distributions import NORMAL_DF, compute_critical_t
 from .formulas import (
-    NORMAL_DF,
     Formula,
     Formulas,
     FormulaSet,
@@ -21,11 +18,18 @@ from .formulas import (
     build_two_slope_formulas,
     compute_mean_terms,
     get_coefficients,
-    get_critical_t,
     get_total_df,
     map_coefficients,
     map_corrected_sums,
     take_root,
+)
+from .matrices import (
+    Matrix,
+    Vector,
+    compute_dot_product,
+    invert_matrix,
+    multiply_vector,
+    scale_matrix,
 )
 
 HINTS = {
@@ -108,7 +112,9 @@ def list_mistakes(formula_set: FormulaSet) -> list[Mistake]:
         *iter_inference_mistakes(formula_set),
     ]
     if 0 in formula_set.indices:
-        slope_terms = {"prediction": lambda v: v["new_row"][1:] @ get_coefficients(v)[1:]}
+        slope_terms = {
+            "prediction": lambda v: compute_dot_product(v["new_row"][1:], get_coefficients(v)[1:])
+        }
         candidates.append(Mistake("prediction_without_intercept", slope_terms))
     return [mistake for mistake in candidates if mistake.formulas.keys() <= formulas.keys()]
 
@@ -135,31 +141,39 @@ def iter_hand_mistakes(formula_set: FormulaSet) -> Iterator[Mistake]:
 def iter_matrix_mistakes(formula_set: FormulaSet) -> Iterator[Mistake]:
     correct, p = formula_set.formulas, len(formula_set.indices)
 
-    def square_sums(v: Values) -> np.ndarray:
-        matrix = correct["xtx"](v).copy()
-        matrix[range(1, p), range(1, p)] = matrix[0, 1:] ** 2
+    def square_sums(v: Values) -> Matrix:
+        matrix = list(map(list, correct["xtx"](v)))
+        for j in range(1, p):
+            matrix[j][j] = matrix[0][j] ** 2
         return matrix
 
-    def solve_without_ones(v: Values) -> np.ndarray:
-        return np.array([Fraction(0), *solve_gauss_jordan(v["xtx"][1:, 1:], v["xty"][1:]).flat])
+    def solve_without_ones(v: Values) -> Vector:
+        inverse = invert_matrix([row[1:] for row in v["xtx"][1:]])
+        return [Fraction(0), *multiply_vector(inverse, v["xty"][1:])]
+
+    def omit_cofactor_signs(v: Values) -> Matrix:
+        inverse = correct["inverse"](v)
+        return [[(-1) ** (i + j) * inverse[i][j] for j in range(p)] for i in range(p)]
 
     if 0 in formula_set.indices and p > 1:
         yield Mistake("no_ones", {"theta": solve_without_ones})
         ones_last: Formulas = {
-            "xtx": lambda v: np.roll(correct["xtx"](v), -1, axis=(0, 1)),
-            "xty": lambda v: np.roll(correct["xty"](v), -1),
+            "xtx": lambda v: rotate_left([*map(rotate_left, correct["xtx"](v))]),
+            "xty": lambda v: rotate_left(correct["xty"](v)),
         }
         yield Mistake("ones_last", ones_last)
         yield Mistake("squared_sums", {"xtx": square_sums})
     if formula_set.indices[-1] == 2:
         order = [*range(p - 2), p - 1, p - 2]
-        yield Mistake("slopes_swapped", {"theta": lambda v: correct["theta"](v)[order]})
+        yield Mistake(
+            "slopes_swapped", {"theta": lambda v: [correct["theta"](v)[j] for j in order]}
+        )
     yield Mistake("not_solved", {"theta": lambda v: v["xty"]})
     if "det" in correct:
-        signs = (-1) ** np.add.outer(range(p), range(p)).astype(object)
-        yield Mistake("cofactor_signs", {"inverse": lambda v: correct["inverse"](v) * signs})
+        yield Mistake("cofactor_signs", {"inverse": omit_cofactor_signs})
         yield Mistake(
-            "determinant_omitted", {"inverse": lambda v: correct["inverse"](v) * v["det"]}
+            "determinant_omitted",
+            {"inverse": lambda v: scale_matrix(correct["inverse"](v), v["det"])},
         )
 
 
@@ -189,11 +203,11 @@ def iter_inference_mistakes(formula_set: FormulaSet) -> Iterator[Mistake]:
     halved = map_coefficients("p_b", indices, lambda v, j: correct[f"p_b{j}"](v) / 2)
     yield Mistake("one_sided_p", halved)
     for decimals in (2, 3, 12):  # 1.96, 1.645 and a library's value
-        z = round_formula(lambda v: get_critical_t(v["level"], NORMAL_DF), decimals)
+        z = round_formula(lambda v: compute_critical_t(v["level"], NORMAL_DF), decimals)
         yield Mistake("normal_critical_value", {"t_critical": z})
     if formula_set.inputs["level"] > 0.5:
         level = 2 * formula_set.inputs["level"] - 1
-        yield Mistake("one_tail", {"t_critical": lambda v: get_critical_t(level, v["df"])})
+        yield Mistake("one_tail", {"t_critical": lambda v: compute_critical_t(level, v["df"])})
     swapped: Formulas = {
         "se_mean": lambda v: v["s"] * take_root(1 + v["h"]),
         "se_new": lambda v: v["s"] * take_root(v["h"]),
@@ -201,6 +215,10 @@ def iter_inference_mistakes(formula_set: FormulaSet) -> Iterator[Mistake]:
     yield Mistake("intervals_swapped", swapped)
     correlation: Formulas = {"r_squared": lambda v: take_root(correct["r_squared"](v))}
     yield Mistake("correlation_not_squared", correlation)
+
+
+def rotate_left(items: list[Any]) -> list[Any]:
+    return items[1:] + items[:1]
 
 
 def negate_formula(formula: Formula) -> Formula:
@@ -215,8 +233,7 @@ def round_half_up(value: Fraction, decimals: int) -> Fraction:
 
 def round_formula(formula: Formula, decimals: int, round_number: Callable = round) -> Formula:
     """Return `formula` with its value, or each of its entries, rounded to `decimals`."""
-    round_entries = np.frompyfunc(lambda value: round_number(value, decimals), 1, 1)
-    return lambda v: round_entries(formula(v))
+    return lambda v: map_entries(lambda value: round_number(value, decimals), formula(v))
 
 
 def round_early(
@@ -277,5 +294,5 @@ def compute_wrong_answers(
     for item in mistakes:
         mistake = by_code[item] if isinstance(item, str) else item
         values = formula_set.evaluate(mistake.formulas)
-        answers.append((HINTS[mistake.code], [*np.ravel(values[name]) for name in names]))
+        answers.append((HINTS[mistake.code], list_entries([values[name] for name in names])))
     return answers

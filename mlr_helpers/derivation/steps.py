@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-import pandas as pd
-
 from mlr_helpers.errors import InvalidArgumentError
 
 from .blocks import Block, render_paragraph
 from .checking import CheckResult, check_values
 from .formulas import FormulaSet
+from .labels import Quantity, list_quantities
 from .problem import ExactProblem
 
 
@@ -57,7 +56,7 @@ class Derivation(Steps):
     (Fraction(3, 2), Fraction(16, 3))
     """
 
-    coefficients: pd.Series
+    coefficients: Any  # a dict, until `adapter` converts it
     prediction: Fraction | None
     problem: ExactProblem
     build_formulas: Callable[[ExactProblem], FormulaSet]
@@ -88,6 +87,17 @@ class Derivation(Steps):
         'You rounded too early. Keep every digit until the last step.'
         """
         return check_values(self.build_formulas(self.problem), values)
+
+    def list_quantities(self) -> list[Quantity]:
+        """Return the name, label, group and shape of each value that `check_values` accepts.
+
+        Examples
+        --------
+        >>> import mlr_helpers as mlr
+        >>> mlr.by_hand(mlr.load("eight_points"), "y", ["X1"]).list_quantities()[1]
+        Quantity(name='sum_y', label='Σy', group='Sums and means', shape=())
+        """
+        return list_quantities(self.build_formulas(self.problem))
 
     def step(self, number: int, *more: int) -> Steps:
         """Select steps to display.

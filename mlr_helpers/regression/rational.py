@@ -1,7 +1,7 @@
 """Arithmetic on the decimal values of the data, free of binary rounding error.
 
-The derivations use Fractions. Their denominators grow with every step of an elimination, so
-`fit` uses 200-digit Decimals instead: the same result to far more digits than a float holds.
+The denominators of Fractions grow with every step of an elimination, so `fit` uses 200-digit
+Decimals instead: the same result to far more digits than a float holds.
 """
 
 from collections.abc import Callable
@@ -33,23 +33,3 @@ def convert_term_columns(design: Design, terms: list[Term], convert: Callable) -
     ones = np.full(len(design.index), convert(1), dtype=object)
     products = ([converted[factor] for factor in term.factors] or [ones] for term in terms)
     return np.array([reduce(np.multiply, factors) for factors in products])
-
-
-def build_fraction_matrices(design: Design) -> tuple[np.ndarray, np.ndarray]:
-    """Return X and y as Fractions."""
-    columns = convert_term_columns(design, design.xy_terms, lambda number: Fraction(str(number)))
-    return columns[:-1].T, columns[-1]
-
-
-def solve_gauss_jordan(A: np.ndarray, B: np.ndarray) -> np.ndarray:
-    """Solve AZ = B in Fractions, without pivoting: a positive definite XᵀX needs none."""
-    rows = np.column_stack([A, B])
-    for k in range(len(rows)):
-        pivot_row = rows[k] / Fraction(rows[k, k])
-        rows -= np.outer(rows[:, k], pivot_row)
-        rows[k] = pivot_row
-    return rows[:, len(rows) :]
-
-
-def invert_matrix(matrix: np.ndarray) -> np.ndarray:
-    return solve_gauss_jordan(matrix, np.identity(len(matrix), dtype=object))

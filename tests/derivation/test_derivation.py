@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import mlr_helpers as mlr
-from mlr_helpers.derivation import problem
+from mlr_helpers.derivation import adapter, problem
 from mlr_helpers.errors import InvalidArgumentError, LimitError
 
 parametrize_methods = pytest.mark.parametrize("method", [mlr.by_hand, mlr.normal_equation])
@@ -169,8 +169,8 @@ def test_invalid_data_raises(method, data, predictors, message):
     [((problem.MAX_ROWS + 1, 2), "5,000 rows"), ((99, problem.MAX_TERMS), "16 coefficients")],
 )
 def test_size_limit_raises_before_arithmetic(method, size, limit, monkeypatch):
-    for name in ("solve_least_squares", "rational", "check_digit_limit"):
-        monkeypatch.delattr(problem, name)
+    for name in ("solve_least_squares", "convert_columns", "build_problem"):
+        monkeypatch.delattr(adapter, name)
     with pytest.raises(LimitError, match=rf"up to {limit}.*Use mlr\.fit"):
         method(*make_integer_problem(*size))
 
