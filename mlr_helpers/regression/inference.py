@@ -140,13 +140,11 @@ def compute_robust_errors(solution: Solution, e: np.ndarray, one_minus_h: np.nda
     """HC3: the root of the diagonal of (XᵀX)⁻¹ Xᵀ diag(e / (1 − h))² X (XᵀX)⁻¹."""
     scale = solution.residual_norm or 1  # scaling e and F to norm 1 prevents overflow
     deleted_residuals = e / scale / one_minus_h
-    score_covariance = np.zeros(solution.r_inverse.shape)
-    for rows, block in iter_q_blocks(solution, solution.design):
-        block *= deleted_residuals[rows, None]
-        score_covariance += block.T @ block
     norms = compute_row_norms(solution.covariance_factor)
-    F = solution.covariance_factor / norms[:, None]
-    return scale * norms * np.sqrt(abs((F @ score_covariance * F).sum(axis=1)))
+    F, squares = solution.covariance_factor / norms[:, None], np.zeros(len(norms))
+    for rows, Q in iter_q_blocks(solution, solution.design):
+        squares += deleted_residuals[rows] ** 2 @ (Q @ F.T) ** 2
+    return scale * norms * np.sqrt(squares)
 
 
 def project_onto_columns(solution: Solution, v: np.ndarray) -> tuple[np.ndarray, float]:

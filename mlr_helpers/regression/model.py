@@ -1,6 +1,7 @@
 """`fit`, and the `Model` that it returns, which labels the statistics of inference.py."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -11,7 +12,7 @@ lazy from statsmodels.regression.linear_model import RegressionResultsWrapper
 
 from mlr_helpers.errors import InvalidArgumentError
 
-from . import anova, inference, summary
+from . import anova, deletion, inference, summary
 from .design import Design, build_design
 from .solution import Solution
 from .solvers import solve_least_squares
@@ -158,8 +159,7 @@ class Model:
         >>> fit(load("eight_points"), "y", ["X1", "X2"]).robust_standard_errors.round(2).to_dict()
         {'Intercept': 166.48, 'X1': 1.93, 'X2': 1.86}
         """
-        e, one_minus_h = self.weighted_residuals.to_numpy(), self._one_minus_h
-        return self._label_terms(inference.compute_robust_errors(self.solution, e, one_minus_h))
+        return self._label_terms(inference.compute_robust_errors(self.solution, *self._deletion))
 
     @property
     def t_values(self) -> pd.Series:
@@ -341,7 +341,7 @@ class Model:
         >>> round(fit(load("eight_points"), "y", ["X1", "X2"]).press, 1)
         823.0
         """
-        deleted_residuals = self.weighted_residuals.to_numpy() / self._one_minus_h
+        deleted_residuals = np.divide(*self._deletion)
         return float(deleted_residuals @ deleted_residuals)
 
     # F tests
@@ -354,7 +354,8 @@ class Model:
         kind : {"overall", "sequential", "partial"}, default "overall"
             "overall" has the rows Regression, Residual and Total. The others have a row for each
             predictor, then Residual. "sequential" (type I) adjusts a predictor for the earlier
-            ones, and "partial" (type II) for all others but the interactions that contain it.
+            ones, with main effects first and then interactions by degree, as in R. "partial"
+            (type II) adjusts it for all others but the interactions that contain it.
 
         Examples
         --------
@@ -451,7 +452,8 @@ class Model:
         >>> fit(load("eight_points"), "y", ["X1", "X2"]).standardized_residuals.round(1).tolist()
         [-1.6, 1.6, -1.2, -0.2, 0.0, 0.6, 1.1, -1.1]
         """
-        return self.weighted_residuals / (self.residual_sd * np.sqrt(self._one_minus_h))
+        e, one_minus_h = self._deletion
+        return self._label_rows(e) / (self.residual_sd * np.sqrt(one_minus_h))
 
     @property
     def studentized_residuals(self) -> pd.Series:
@@ -463,8 +465,8 @@ class Model:
         >>> fit(load("eight_points"), "y", ["X1", "X2"]).studentized_residuals.round(1).tolist()
         [-2.1, 2.0, -1.3, -0.2, 0.0, 0.6, 1.1, -1.2]
         """
-        r, df = self.standardized_residuals, self.residual_df
-        return r / ((df - r**2).clip(lower=0) / (df - 1)) ** 0.5 if df > 1 else r * np.nan
+        r = self.standardized_residuals.to_numpy()
+        return self._label_rows(deletion.compute_studentized_residuals(self.solution, r))
 
     @property
     def cooks_distance(self) -> pd.Series:
@@ -750,10 +752,15 @@ class Model:
     def _leverage(self) -> np.ndarray:
         return np.minimum(inference.compute_leverage(self.solution, self.design), 1)
 
+    @cached_property
+    def _deletion(self) -> tuple[np.ndarray, np.ndarray]:
+        e = self.weighted_residuals.to_numpy()
+        return deletion.refine_extreme_rows(self.solution, e, self._leverage)
+
     @property
     def _one_minus_h(self) -> np.ndarray:
         """1 − h, or NaN where h = 1: the fit passes through such a row whatever its y."""
-        return np.where(self._leverage < 1 - 1e-9, 1 - self._leverage, np.nan)
+        return self._deletion[1]
 
     @cached_property
     def _names(self) -> pd.Index:
@@ -772,6 +779,21 @@ def check_model(model: object) -> None:
             f"`model` must be the Model that mlr.fit returns, not a {type(model).__name__}. "
             "A fitted mlr.LinearRegression stores one in .model_."
         )
+
+
+def has_unit_leverage(model: Model) -> np.ndarray:
+    """Return, for each row used, whether h = 1, so that the model cannot be fitted without it."""
+    return np.isnan(model._one_minus_h)
+
+
+def relabel_rows(model: Model, table_index: pd.Index) -> Model:
+    """Return the same fit, with `table_index` as the labels of the fitted table's rows."""
+    design = model.design
+    index = table_index if design.complete_mask is None else table_index[design.complete_mask]
+    source = {label: column.set_axis(index) for label, column in design.source.items()}
+    weights = None if design.weights is None else design.weights.set_axis(index)
+    design = replace(design, source=source, index=index, weights=weights)
+    return Model(model.solution._replace(design=design), table_index)
 
 
 def is_perfect_fit(model: Model) -> bool:

@@ -3,9 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mlr_helpers.regression.model import Model, check_model, is_perfect_fit
-
-UNIT_LEVERAGE = 1 - 1e-9
+from mlr_helpers.regression.model import Model, check_model, has_unit_leverage, is_perfect_fit
 
 
 def find_influential_observations(model: Model, count: int = 3) -> pd.DataFrame:
@@ -36,7 +34,7 @@ def find_influential_observations(model: Model, count: int = 3) -> pd.DataFrame:
     """
     check_model(model)
     leverage, distances = model.leverage.to_numpy(), model.cooks_distance.to_numpy()
-    is_unit = leverage >= UNIT_LEVERAGE
+    is_unit = has_unit_leverage(model)
     indices = np.flatnonzero(is_unit & (model.residual_df > 0))
     if model.residual_df and not is_perfect_fit(model):
         # Rounding makes equal distances tie, so that every platform lists the same observations.
@@ -71,7 +69,7 @@ def explain_unit_leverage(model: Model) -> str:
     'Leverage is 1 at row 7 (the only observation where group is b)'
     """
     check_model(model)
-    indices = np.flatnonzero(model.leverage >= UNIT_LEVERAGE)
+    indices = np.flatnonzero(has_unit_leverage(model))
     if not len(indices) or not model.residual_df:
         return ""
     names = [_describe_observation(model, index) for index in indices[:3].tolist()]
