@@ -6,7 +6,7 @@ Functions pass the norm, the root of a sum of squares, which does not overflow.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import localcontext
 from math import hypot, isfinite, nan
@@ -27,20 +27,20 @@ from .summary import StatisticsTable, Summary, format_restriction, format_statis
 KINDS = ["overall", "sequential", "partial"]
 
 
-def compute_anova(solution: Solution, kind: str) -> StatisticsTable:
-    """Return the ANOVA table of `kind`, one of KINDS."""
+def compute_anova(solution: Solution, kind: str, merge_powers: bool = False) -> StatisticsTable:
+    """Return the ANOVA table of `kind`. With `merge_powers`, "partial" tests x and x² together."""
     if kind not in KINDS:
         raise make_unknown_name_error("kind of ANOVA table", kind, KINDS)
     design, explained_norm = solution.design, inference.compute_explained_norm(solution)
-    sources = [("Regression", explained_norm, len(design.terms))] * (kind == "overall")
-    for predictor, columns in design.predictor_columns.items() if kind != "overall" else ():
-        if kind == "sequential":
-            parts = solution.r_factor[columns, -1]
-        else:
-            parts = compute_partial_parts(solution, predictor)
-        name = format_predictor_name(predictor)
-        label = f"{name} (predictor)" if name == "Residual" else name  # keeps the index unique
-        sources.append((label, hypot(*parts), len(parts)))
+    if kind == "overall":
+        sources = [("Regression", explained_norm, len(design.terms))]
+    else:
+        is_sequential = kind == "sequential"
+        parts = (
+            split_sequential(solution) if is_sequential else split_partial(solution, merge_powers)
+        )
+        labels = {"Residual": "Residual (predictor)"}  # keeps the index unique
+        sources = [(labels.get(name, name), hypot(*part), len(part)) for name, part in parts]
 
     rows = []
     for name, norm, df in sources:
@@ -55,24 +55,47 @@ def compute_anova(solution: Solution, kind: str) -> StatisticsTable:
     return StatisticsTable(values, names, ["df", "sum_sq", "mean_sq", "F", "p"])
 
 
-def compute_partial_parts(solution: Solution, predictor: Hashable) -> np.ndarray:
-    """Drop the interactions that contain `predictor`, and then return the parts for dropping it."""
+def split_sequential(solution: Solution) -> Iterator[tuple[str, np.ndarray]]:
+    """Yield each predictor's name and parts of y. As in R, an interaction follows its parts."""
+    columns = solution.design.predictor_columns
+    predictors = sorted(columns, key=lambda predictor: len(set(get_labels(predictor))))
+    if predictors == list(columns):
+        parts = solution.r_factor[solution.design.intercept : -1, -1]
+    else:  # adding them in order is dropping them in reverse
+        parts = compute_dropping_parts(solution, predictors[::-1])[::-1]
+    for predictor in predictors:
+        part, parts = np.split(parts, [count_columns(solution.design, [predictor])])
+        yield format_predictor_name(predictor), part
+
+
+def split_partial(solution: Solution, merge_powers: bool) -> Iterator[tuple[str, np.ndarray]]:
+    """Yield each predictor's name, and its parts once the interactions that contain it are dropped.
+
+    As in R, x² is a variable apart from x, unless `merge_powers` is true.
+    """
+    groups: dict[frozenset, list[Hashable]] = {}
+    for predictor in solution.design.predictor_columns:
+        powers = Counter(get_labels(predictor))
+        groups.setdefault(frozenset(powers if merge_powers else powers.items()), []).append(
+            predictor
+        )
+    for variables, predictors in groups.items():
+        interactions = [*groups[other] for other in groups if variables < other]
+        parts = compute_dropping_parts(solution, [*interactions, *predictors])
+        name = " + ".join(map(format_predictor_name, predictors))
+        yield name, parts[-count_columns(solution.design, predictors) :]
+
+
+def count_columns(design: Design, predictors: list[Hashable]) -> int:
+    return sum(len(design.names[design.predictor_columns[item]]) for item in predictors)
+
+
+def compute_dropping_parts(solution: Solution, predictors: list[Hashable]) -> np.ndarray:
+    """Return the root of the rise in the RSS as each column of `predictors` is dropped in turn."""
     columns, p = solution.design.predictor_columns, len(solution.coefficients)
-    dropped = [*find_interactions(solution.design, predictor), predictor]
-    indices = np.concatenate([np.arange(p)[columns[item]] for item in dropped])
+    indices = np.concatenate([np.arange(p)[columns[item]] for item in predictors])
     L = (indices[:, None] == np.arange(p)).astype(float)
-    parts = compute_restriction_parts(solution, L, np.zeros(len(L)))
-    return parts[columns[predictor].start - columns[predictor].stop :]
-
-
-def find_interactions(design: Design, predictor: Hashable) -> list[Hashable]:
-    """Return the predictors that contain `predictor`. As in R, x² is a variable apart from x."""
-    labels = get_labels(predictor)
-    return [
-        other
-        for other in design.predictor_columns
-        if isinstance(other, tuple) and Counter(labels).items() < Counter(other).items()
-    ]
+    return compute_restriction_parts(solution, L, np.zeros(len(L)))
 
 
 def compute_restriction_parts(solution: Solution, L: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -37,11 +37,21 @@ def format_p_value(p: float) -> str:
     return "n/a" if isnan(p) else "<0.0001" if p < 0.0001 else f"{p:.4f}"
 
 
+def count_trusted_digits(solution: Solution) -> int:
+    """Return how many significant digits of the estimates are right. Only the qr route has few."""
+    return max(1, int(-log10(solution.relative_error))) if solution.relative_error else 17
+
+
+def round_to_trusted(value: float, solution: Solution) -> float:
+    return float(f"{value:.{count_trusted_digits(solution)}g}")
+
+
 def format_equation(solution: Solution) -> str:
     """Return text such as "predicted y = -6.86749 + 3.14789 * X1 - 1.65614 * X2"."""
+    coefficients = [round_to_trusted(b, solution) for b in solution.coefficients.tolist()]
     expression = " ".join(
         f"{'-' if b < 0 else '+'} {format_number(abs(b))}" + f" * {term.name}" * bool(term.factors)
-        for term, b in zip(solution.design.x_terms, solution.coefficients.tolist(), strict=True)
+        for term, b in zip(solution.design.x_terms, coefficients, strict=True)
     )
     return f"predicted {solution.design.target} = {'-' * (expression[0] == '-')}{expression[2:]}"
 
@@ -78,7 +88,7 @@ def collect_notes(solution: Solution) -> list[str]:
     if not design.intercept:
         notes += describe_uncentered_statistics(solution)
     if solution.relative_error > 1e-10:
-        digits = max(1, int(-log10(solution.relative_error)))
+        digits = count_trusted_digits(solution)
         notes.append(
             "The terms are nearly dependent and the table is too large for exact arithmetic: "
             f"trust about {digits} digits. Centring a column before taking its powers helps."
@@ -116,10 +126,13 @@ def describe_uncentered_statistics(solution: Solution) -> list[str]:
 
 def format_coefficient_table(model: Summarizable) -> pd.DataFrame:
     """Return `model.table()` as rounded strings, with only the coefficients if n = p."""
-    table = model.table()
+    table = model.table().map(round_to_trusted, solution=model.solution)
     if not model.solution.residual_df:
         return table[["coefficient"]].map(format_number)
-    t_values = [f"{t:z.2f}" if abs(t) < 1e6 else format_number(t, 3) for t in table["t"]]
+    max_t = 10 ** min(
+        6, count_trusted_digits(model.solution) - 2
+    )  # up to which 2 decimals are right
+    t_values = [f"{t:z.2f}" if abs(t) < max_t else format_number(t, 3) for t in table["t"]]
     return table.map(format_number).assign(t=t_values, p=table["p"].map(format_p_value))
 
 

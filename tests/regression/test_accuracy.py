@@ -1,6 +1,7 @@
 """`fit` is accurate on every route."""
 
 import os
+import re
 import tracemalloc
 from decimal import Decimal
 from fractions import Fraction
@@ -195,6 +196,16 @@ def test_qr_reports_precision_loss(exact_route_disabled):
     reported_digits = int(model.notes[-1].split("trust about ")[1].split()[0])
     digits = count_correct_digits(model.coefficients, fit_with_fractions(data, "y", powers)[0])
     assert 3 <= reported_digits <= digits + 1
+
+
+def test_qr_prints_only_the_digits_that_it_trusts(exact_route_disabled):
+    data = pd.DataFrame({"x": 1990.1 + np.arange(30), "y": np.sin(np.arange(30)).round(3)})
+    model = mlr.fit(data, "y", [("x",) * k for k in range(1, 6)])
+    reported_digits = int(model.notes[-1].split("trust about ")[1].split()[0])
+    cells = [line.split()[1:3] for line in str(model).splitlines()[3:9]]
+    numbers = [*model.equation().split()[3:4], *(cell for row in cells for cell in row)]
+    lengths = [len(re.sub(r"e.*|\D", "", number).strip("0")) for number in numbers]
+    assert max(lengths) == reported_digits < 6
 
 
 def test_fit_does_not_copy_complete_table():

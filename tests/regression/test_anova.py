@@ -19,7 +19,7 @@ from tests.support.reference import (
     read_nist_anova,
 )
 
-# In the order in which statsmodels sorts the terms.
+# In the order in which statsmodels sorts the terms, which the partial table keeps.
 FORMULAS = {
     "g + a + b": ["g", "a", "b"],
     "g + a + a:g + b": ["g", "a", ("a", "g"), "b"],
@@ -35,10 +35,17 @@ FORMULAS = {
 def test_anova_matches_statsmodels(table, formula, weights, route):
     model = mlr.fit(table, "y", FORMULAS[formula], "- 1" not in formula, weights)
     reference = smf.wls(f"y ~ {formula}", table, weights=table[weights] if weights else 1).fit()
+    # patsy puts numeric terms last. R orders the terms by degree, and keeps the order of ties.
+    X, description = reference.model.wexog, reference.model.data.model_spec
+    terms = sorted(description.term_slices.items(), key=lambda item: len(item[0].factors))
+    order = np.concatenate([np.arange(X.shape[1])[columns] for _, columns in terms])
+    reference.effects = (np.linalg.qr(X[:, order]).Q.T @ reference.model.wendog)[order.argsort()]
     for kind, anova_type in [("sequential", 1), ("partial", 2)]:
-        if weights and kind == "sequential":  # anova_lm ignores the weights unless given effects
-            reference.effects = np.linalg.qr(reference.model.wexog).Q.T @ reference.model.wendog
         expected = anova_lm(reference, typ=anova_type)[["df", "sum_sq", "F", "PR(>F)"]]
+        if kind == "sequential":
+            expected = expected.loc[
+                [term.name() for term, _ in terms if term.factors] + ["Residual"]
+            ]
         actual = model.compute_anova(kind)
         assert_allclose(actual[["df", "sum_sq", "F", "p"]], expected, rtol=1e-7)
         assert_allclose(actual["mean_sq"], expected["sum_sq"] / expected["df"], rtol=1e-7)
@@ -213,3 +220,12 @@ def test_compare_models_accepts_the_same_rows_in_another_order():
     result = mlr.compare_models(reduced, mlr.fit(data, "y", ["a", "g"], weights="w"))
     small, large = (smf.wls(f, data, weights=data["w"]).fit() for f in ("y ~ a", "y ~ a + g"))
     assert_allclose([result.f_statistic, result.p_value], large.compare_f_test(small)[:2])
+
+
+@pytest.mark.parametrize("first_level", ["u", "z"])
+def test_sequential_table_puts_an_interaction_after_its_parts(table, first_level, route):
+    expected = anova_lm(smf.ols("y ~ g + a + g:a", table).fit())
+    data = table.replace({"g": {"u": first_level}})
+    actual = mlr.fit(data, "y", [("g", "a"), "g", "a"]).compute_anova("sequential")
+    assert actual.index.tolist() == ["g", "a", "g:a", "Residual"]
+    assert_allclose(actual[["df", "sum_sq", "p"]], expected[["df", "sum_sq", "PR(>F)"]], rtol=1e-7)
