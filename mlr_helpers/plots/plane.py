@@ -27,6 +27,7 @@ from .sampling import MAX_STEM_POINTS, compute_jitter_positions, get_scatter_sty
 lazy from .axes_3d import draw_surface_3d, pad_wide_tick_labels, style_3d_axes
 
 LEVEL_STYLES = list(zip([BLUE, ORANGE, GREEN, PURPLE, SKY, GREY], "o^sDvP", strict=True))
+MAX_LEGEND_WIDTH = 56  # characters
 ELEVATION = 18
 AZIMUTHS = (-60, -35, -125, -150)  # by preference; from behind, a rising plane appears to fall
 
@@ -212,6 +213,10 @@ def add_legend(geometry: SurfaceGeometry, ax: Any) -> None:
     handles = [Line2D([], [], color=c, marker=m) for c, m in LEVEL_STYLES[: len(labels)]]
     if ax.name == "3d":
         spacing = {"borderaxespad": 0, "columnspacing": 1, "handlelength": 1.5, "fontsize": "small"}
-        ax.legend(handles, labels, loc="upper center", ncols=3, frameon=False, **spacing)
+        column_count = min(3, MAX_LEGEND_WIDTH // (max(map(len, labels)) + 4))
+        legend = ax.legend(
+            handles, labels, loc="upper center", ncols=column_count, frameon=False, **spacing
+        )
+        legend.set_in_layout(False)  # or a legend wider than the Axes would shrink them further
     else:
         ax.legend(handles, labels, title=format_label(geometry.group_column, 24))

@@ -1,24 +1,35 @@
 """Describe each coefficient in a sentence, as a comparison between observations, not as a cause."""
 
+import math
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from mlr_helpers.regression import inference
 from mlr_helpers.regression.design import Factor, Term
 from mlr_helpers.regression.model import Model, check_model, is_perfect_fit
+from mlr_helpers.regression.summary import round_to_trusted
 from mlr_helpers.text import format_quantity
 
 type Contrast = tuple[str, str]  # the conditions for a level and for the reference level
+type Logarithms = Mapping[Hashable, Hashable]  # a column of natural logarithms, to its quantity
 
 
-def describe_slopes(model: Model) -> dict[str, str]:
+def describe_slopes(model: Model, logarithms: Logarithms | None = None) -> dict[str, str]:
     """Return a sentence for each term except the intercept, with its 95% confidence interval.
 
-    The interval is on the scale of the sentence. An exact fit has no intervals.
+    The interval is on the scale of the sentence. An exact fit has no intervals. A slope that
+    depends on another predictor is quoted at its median, unless 0 is inside that predictor's range.
 
     Parameters
     ----------
     model : Model
+    logarithms : mapping, optional
+        The columns that hold natural logarithms, each with the name of its quantity, such as
+        ``{"log(area)": "area"}``. Their sentences speak in per cent.
 
     Returns
     -------
@@ -33,97 +44,64 @@ def describe_slopes(model: Model) -> dict[str, str]:
     The predicted y is 4.893 lower for each extra unit of X2
     (95% confidence interval: 2.9 to 6.89 lower).
     """
-    describer, margins = _TermDescriber(model), compute_margins(model)
-    return {
-        term.name: describer.describe_term(term).format_with_interval(margins[term.name])
-        for term in model.design.terms
-    }
+    describer = TermDescriber(model, logarithms)
+    return {term.name: describer.describe_term(term).format_text() for term in model.design.terms}
 
 
 def describe_intercept(model: Model) -> str:
     """Return the sentence for the intercept, with its 95% confidence interval."""
     if not model.intercept:
         return "The model has no intercept."
-    term = model.design.x_terms[0]
-    statement = _TermDescriber(model).describe_term(term)
-    return statement.format_with_interval(compute_margins(model)[term.name])
+    return TermDescriber(model).describe_term(model.design.x_terms[0]).format_text()
 
 
-def slope_sentences(model: Model) -> dict[str, str]:
-    """Return the sentences of `describe_slopes` without their intervals.
+class Wording(NamedTuple):
+    """A sentence whose number, `convert(estimate)`, goes between `prefix` and `suffix`."""
 
-    The last estimate in each is the signed coefficient, so a statistic from the regression table
-    can follow it.
-
-    Parameters
-    ----------
-    model : Model
-
-    Returns
-    -------
-    dict of term name to str
-
-    Examples
-    --------
-    >>> import mlr_helpers as mlr
-    >>> slope_sentences(mlr.fit(mlr.load("eight_points"), "y", ["X2"]))["X2"]
-    'The predicted y is 4.893 lower for each extra unit of X2, so the coefficient is -4.893.'
-    """
-    describer = _TermDescriber(model)
-    return {
-        t.name: describer.describe_term(t).format_with_coefficient() for t in model.design.terms
-    }
-
-
-def compute_margins(model: Model) -> dict[str, float]:
-    """Return the half-width of each term's 95% confidence interval, or 0 if the fit is exact."""
-    if not model.residual_df or is_perfect_fit(model):
-        return dict.fromkeys(model.design.names, 0.0)
-    intervals = model.confidence_intervals()
-    return dict(zip(model.design.names, (intervals["upper"] - intervals["lower"]) / 2, strict=True))
-
-
-class _Statement(NamedTuple):
-    """A sentence whose estimate, `scale` × `coefficient`, goes between `prefix` and `suffix`."""
-
-    coefficient: float
     prefix: str
     suffix: str = ""
     is_difference: bool = False  # the sign is written as "higher" or "lower"
-    scale: int = 1
+    convert: Callable[[float], float] = float  # increasing, so it also converts an interval
+    unit: str = ""
 
     def format_value(self, value: float, digits: int, margin: float) -> str:
-        if not self.is_difference:
-            return format_quantity(value, digits, margin)
-        return f"{format_quantity(abs(value), digits, margin)} {'lower' if value < 0 else 'higher'}"
+        text = format_quantity(abs(value) if self.is_difference else value, digits, margin)
+        direction = f" {'lower' if value < 0 else 'higher'}" if self.is_difference else ""
+        return text + self.unit + direction
 
-    def format_estimate(self, margin: float = 0) -> str:
-        estimate = self.format_value(self.scale * self.coefficient, 4, self.scale * margin)
-        text = f"{self.prefix} {estimate} {self.suffix}".rstrip()
-        return text[0].upper() + text[1:]
 
-    def format_with_coefficient(self) -> str:
-        if self.scale == 1 and not (self.is_difference and self.coefficient < 0):
-            return f"{self.format_estimate()}."
-        coefficient = format_quantity(self.coefficient)
-        return f"{self.format_estimate()}, so the coefficient is {coefficient}."
+class Statement(NamedTuple):
+    """An estimate and the ends of its interval, in the units of `wording`."""
 
-    def format_with_interval(self, margin: float) -> str:
-        if not margin > 0:
-            return f"{self.format_estimate()}."
-        ends = [self.scale * (self.coefficient + sign * margin) for sign in (-1, 1)]
-        start, end = (self.format_value(value, 3, self.scale * margin) for value in ends)
-        if self.is_difference and not ends[0] < 0 <= ends[1]:  # one direction: "568 to 954 lower"
-            start, end = (end, start) if ends[1] < 0 else (start, end)
+    wording: Wording
+    lower: float
+    estimate: float
+    upper: float
+
+    def format_text(self) -> str:
+        wording, margin = self.wording, min(self.estimate - self.lower, self.upper - self.estimate)
+        estimate = wording.format_value(self.estimate, 4, margin)
+        text = (
+            f"{wording.prefix[0].upper()}{wording.prefix[1:]} {estimate} {wording.suffix}".rstrip()
+        )
+        if not self.lower < self.upper:
+            return f"{text}."
+        start, end = (wording.format_value(value, 3, margin) for value in (self.lower, self.upper))
+        if wording.is_difference and not self.includes_zero:  # one direction: "568 to 954 lower"
+            start, end = (end, start) if self.upper < 0 else (start, end)
             start = start.split()[0]
-        return f"{self.format_estimate(margin)} (95% confidence interval: {start} to {end})."
+        return f"{text} (95% confidence interval: {start} to {end})."
+
+    @property
+    def includes_zero(self) -> bool:
+        return self.lower < 0 <= self.upper
 
 
-class _TermDescriber:
-    def __init__(self, model: Model) -> None:
+class TermDescriber:
+    def __init__(self, model: Model, logarithms: Logarithms | None = None) -> None:
         check_model(model)
-        self.design, self.y = model.design, f"the predicted {model.target}"
-        self.coefficients = model.coefficients
+        self.model, self.design, self.logarithms = model, model.design, logarithms or {}
+        self.y = f"the predicted {model.target}"
         # The terms that one predictor expands to have the same columns, and share references.
         self.references: dict[tuple, dict[Hashable, Hashable]] = {}
         for term in self.design.terms:
@@ -137,8 +115,40 @@ class _TermDescriber:
     def is_boolean(self, column: Hashable) -> bool:
         return self.design.source[column].dtype.kind == "b"
 
-    def describe_term(self, term: Term) -> _Statement:
-        value = self.coefficients[term.name]
+    @cached_property
+    def margin_scale(self) -> float:
+        """t·s for a 95% confidence interval, or 0 if the fit is exact."""
+        if not self.model.residual_df or is_perfect_fit(self.model):
+            return 0
+        return inference.compute_critical_t(0.95, self.model.residual_df) * self.model.residual_sd
+
+    def choose_typical_value(self, column: Hashable) -> float:
+        """Return 0 if it is in the column's range, or else the median, rounded to stay central."""
+        values = self.design.values[column].astype(float)
+        if values.min() <= 0 <= values.max() or not np.ptp(values):
+            return 0
+        return round(float(np.median(values)), 1 - math.floor(math.log10(np.ptp(values))))
+
+    def compute_multiplier(self, term: Term, other: Term, varied: Counter, fixed: dict) -> float:
+        """Return the multiple of `other`'s coefficient in the comparison that `term` stands for.
+
+        That is its Taylor coefficient at `fixed`, or NaN if it depends on an unfixed level.
+        """
+        own_levels, levels, factors = dict(term.factors), dict(other.factors), []
+        if not varied <= (powers := Counter(_get_term_columns(other))):
+            return 0
+        for column, power in powers.items():
+            level, order = levels[column], varied[column]
+            if level is None:
+                factors.append(math.comb(power, order) * fixed.get(column, 0) ** (power - order))
+            elif order:
+                reference = self.design.levels[column][0]
+                factors.append((level == own_levels[column]) - (level == reference))
+            else:
+                factors.append(fixed[column] == level if column in fixed else math.nan)
+        return math.prod(factors) if all(factors) else 0
+
+    def describe_term(self, term: Term) -> Statement:
         references = self.references.get(_get_term_columns(term), {})
         numeric = [c for c, level in term.factors if level is None and c not in references]
         contrasts = [
@@ -149,12 +159,35 @@ class _TermDescriber:
         within = [(c, level) for c, level in term.factors if c not in {*numeric, *references}]
         varied = Counter(_get_term_columns(term)) - Counter(column for column, _ in within)
         fixed = self.find_conditions(term, varied, within)
-        statement = self.build_statement(numeric, contrasts, value)
-        if fixed is None or statement is None:
+        multipliers = np.eye(1, len(self.design.names), self.design.names.index(term.name))[0]
+        if fixed and varied:
+            columns = [column for column in fixed if column not in self.design.levels]
+            typical = fixed | {c: v for c in columns if (v := self.choose_typical_value(c))}
+            if typical != fixed:
+                row = [
+                    self.compute_multiplier(term, t, varied, typical) for t in self.design.x_terms
+                ]
+                if np.isfinite(row).all():
+                    fixed, multipliers = typical, np.array(row, dtype=float)
+        solution = self.model.solution
+        value = float(multipliers @ solution.coefficients)
+        margin = self.margin_scale * math.hypot(*multipliers @ solution.covariance_factor)
+        wording = self.choose_wording(numeric, contrasts, value)
+        if fixed is None or wording is None:
             caveat = "this term cannot change while the others stay fixed, so read it with them"
-            return _Statement(value, f"{caveat}: {self.y} includes", f"times {term.name}")
+            wording = Wording(f"{caveat}: {self.y} includes", f"times {term.name}")
+        else:
+            clauses = self.describe_conditions(term, fixed, varied, within)
+            wording = wording._replace(prefix=", ".join([*clauses, wording.prefix]))
+        values = (wording.convert(value + sign * margin) for sign in (-1, 0, 1))
+        return Statement(wording, *(round_to_trusted(value, solution) for value in values))
+
+    def describe_conditions(
+        self, term: Term, fixed: dict, varied: Counter, within: list[Factor]
+    ) -> list[str]:
+        """Return the clauses that say what is held constant, and at which values."""
         mentioned = {*_get_term_columns(term), *fixed, self.design.target}
-        others = [str(column) for column in self.design.source if column not in mentioned]
+        others = [str(self.logarithms.get(c, c)) for c in self.design.source if c not in mentioned]
         clauses = []
         if others and varied:
             names = _join_with_and(others) if len(others) <= 3 else "values of the other predictors"
@@ -169,8 +202,12 @@ class _TermDescriber:
                 )
             clauses.append("where " + _join_with_and(conditions))
         elif fixed:
-            clauses.append("where " + _join_with_and([f"{c} is {v}" for c, v in fixed.items()]))
-        return statement._replace(prefix=", ".join([*clauses, statement.prefix]))
+            conditions = [
+                f"{c} is {v if c in self.design.levels or not v else format_quantity(v, 15)}"
+                for c, v in fixed.items()
+            ]
+            clauses.append("where " + _join_with_and(conditions))
+        return clauses
 
     def find_conditions(
         self, term: Term, varied: Counter, within: list[Factor]
@@ -188,24 +225,25 @@ class _TermDescriber:
             fixed |= zeros
         return fixed
 
-    def build_statement(
+    def choose_wording(
         self, numeric: list, contrasts: list[Contrast], value: float
-    ) -> _Statement | None:
+    ) -> Wording | None:
         match numeric, contrasts:
             case [], []:
-                return _Statement(value, f"{self.y} is")
+                return Wording(f"{self.y} is")
             case [x], [] if any(columns.count(x) > 1 for columns in self.references):
-                return _Statement(
-                    value, f"the curve of {self.y} has a slope of", f"per unit of {x}"
-                )
+                return Wording(f"the curve of {self.y} has a slope of", f"per unit of {x}")
             case [x, z], [] if x == z:
                 shape = f"the curve of {self.y} bends {'down' if value < 0 else 'up'}"
                 prefix = f"{shape}: its slope changes at a rate of"
-                return _Statement(value, prefix, f"per unit of {x}", scale=2)  # (bx²)″ = 2b
+                return Wording(prefix, f"per unit of {x}", convert=lambda b: 2 * b)  # (bx²)″ = 2b
+            case [x], [] if x in self.logarithms:
+                suffix = f"for each 1% increase in {self.logarithms[x]}"
+                return self.word_difference(suffix, step=math.log(1.01))
             case [x], []:
-                subject, suffix = self.y, f"for each extra unit of {x}"
+                return self.word_difference(f"for each extra unit of {x}")
             case [], [contrast]:
-                subject, suffix = self.y, " than ".join(contrast)
+                return self.word_difference(" than ".join(contrast))
             case [x], [contrast]:
                 subject, suffix = f"the slope of {x}", " than ".join(contrast)
             case [x, z], [] if all(max(map(c.count, numeric)) < 2 for c in self.references):
@@ -215,7 +253,14 @@ class _TermDescriber:
                 suffix = " than ".join(contrast)
             case _:
                 return None
-        return _Statement(value, f"{subject} is", suffix, is_difference=True)
+        return Wording(f"{subject} is", suffix, is_difference=True)
+
+    def word_difference(self, suffix: str, step: float = 1) -> Wording:
+        """Return the wording for the change in the response over a `step` of one term."""
+        if (quantity := self.logarithms.get(self.model.target)) is None:
+            return Wording(f"{self.y} is", suffix, True, lambda b: b * step)
+        prefix = f"the predicted {quantity} is"
+        return Wording(prefix, suffix, True, lambda b: 100 * math.expm1(min(b * step, 700)), "%")
 
 
 def _get_term_columns(term: Term) -> tuple[Hashable, ...]:

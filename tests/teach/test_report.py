@@ -10,6 +10,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from bs4 import BeautifulSoup
+from matplotlib.figure import Figure
 
 import mlr_helpers as mlr
 from mlr_helpers.cli.main import main
@@ -208,3 +209,28 @@ def test_report_accepts_data_that_lacks_a_derived_column(tmp_path):
 def test_report_refuses_another_result_type(tmp_path):
     with pytest.raises(mlr.DataError, match="not a Derivation"):
         write_report(mlr.by_hand(POINTS, "y", ["X1"]), tmp_path / "report.html")
+
+
+def test_predictor_is_tested_with_its_powers(build_report):
+    data = mlr.load("stackloss")
+    page = build_report(data, "stack_loss", ["air_flow", ("air_flow", "air_flow"), "water_temp"])
+    full = smf.ols("stack_loss ~ air_flow + I(air_flow**2) + water_temp", data).fit()
+    f_statistic, _, _ = full.compare_f_test(smf.ols("stack_loss ~ water_temp", data).fit())
+    name, df, _, _, printed_f, _ = map(
+        get_text, page.select("#partial-anova tbody tr")[0](["th", "td"])
+    )
+    assert (name, df) == ("air_flow + air_flow^2", "2")
+    assert float(printed_f) == pytest.approx(f_statistic, rel=1e-3)
+
+
+def test_long_level_names_do_not_shrink_the_plane():
+    def measure_width(levels):
+        data = mlr.load("stackloss").assign(education=np.resize(levels, 21))
+        model = mlr.fit(data, "stack_loss", ["air_flow", "water_temp", "education"])
+        figure = Figure((4.7, 5), layout="constrained")
+        ax = mlr.plot_plane(model, figure.add_subplot())
+        figure.draw_without_rendering()
+        return ax.bbox.width / figure.get_tightbbox().width
+
+    levels = ["High school graduate", "Less than high school", "Some college or more", "Doctorate"]
+    assert measure_width(levels) > 0.9 * measure_width(list("abcd"))

@@ -9,7 +9,7 @@ import pytest
 import statsmodels.api as sm
 
 from mlr_helpers import fit
-from mlr_helpers.teach.sentences import describe_intercept, describe_slopes, slope_sentences
+from mlr_helpers.teach.sentences import describe_intercept, describe_slopes
 
 GRID = pd.DataFrame(
     product([1, 2, 4, 7], [0, 3, 5], ["flat", "house"], [False, True]),
@@ -51,7 +51,7 @@ def test_sentences_cover_numeric_categorical_and_boolean_terms():
             ["area", "kind", ("area", "kind")],
             [
                 "Where kind is flat, the predicted price is 2 higher for each extra unit of area.",
-                "Where area is 0, the predicted price is 5 higher where kind is house than",
+                "Where area is 3, the predicted price is 14 higher where kind is house than",
                 "The slope of area is 3 higher where kind is house than where it is flat.",
             ],
         ),
@@ -60,7 +60,7 @@ def test_sentences_cover_numeric_categorical_and_boolean_terms():
             ["area", "age", ("area", "age")],
             [
                 "Where age is 0, the predicted price is 2 higher",
-                "Where area is 0, the predicted price is 5 higher",
+                "Where area is 3, the predicted price is 4 lower",
                 "The slope of area is 3 lower for each extra unit of age.",
             ],
         ),
@@ -68,7 +68,7 @@ def test_sentences_cover_numeric_categorical_and_boolean_terms():
             1 + 2 * AREA - 3 * AREA**2,
             ["area", ("area", "area")],
             [
-                "Where area is 0, the curve of the predicted price has a slope of 2 per unit",
+                "Where area is 3, the curve of the predicted price has a slope of -16 per unit",
                 "The curve of the predicted price bends down: its slope changes at a rate of -6 ",
             ],
         ),
@@ -90,7 +90,7 @@ def test_many_predictors_are_not_listed():
     data = GRID.assign(a=AREA**2, b=AGE**2, c=AREA * AGE, price=3 + 2 * AREA)
     numbers = ["area", "age", "a", "b", "c"]
     model = fit(data, "price", numbers)
-    assert "same values of the other predictors, the" in slope_sentences(model)["area"]
+    assert "same values of the other predictors, the" in describe_slopes(model)["area"]
     prefix = "Where every numeric predictor is 0"
     assert describe_intercept(model) == f"{prefix}, the predicted price is 3."
     assert describe_intercept(fit(data, "price", [*numbers, "kind"])) == (
@@ -140,6 +140,13 @@ def parse_last_estimate(text):
 def test_printed_estimate_is_inside_printed_interval(predictors, intercept):
     rng = np.random.default_rng(0)
     X = fit(GRID.assign(price=0), "price", predictors, intercept).design_matrix()
+    # A slope is quoted at the median area, 3, so it is a coefficient of the model centered there.
+    X_with_ones = X if intercept or "kind[flat]" in X else X.assign(Intercept=1.0)
+    centered = fit(
+        GRID.assign(price=0, area=AREA - 3), "price", predictors, intercept
+    ).design_matrix()
+    centered = centered.reindex(columns=X_with_ones.columns, fill_value=1.0)
+    centering = dict(zip(centered, np.linalg.lstsq(centered, X)[0], strict=True))
     for _ in range(25):
         noise = rng.normal(size=len(X)) * 10 ** rng.uniform(-6, 2)
         price = (X @ rng.normal(size=X.shape[1]) + noise) * 10 ** rng.uniform(-9, 12)
@@ -152,10 +159,9 @@ def test_printed_estimate_is_inside_printed_interval(predictors, intercept):
             (start, start_word), (end, end_word) = re.findall(NUMBER, interval)
             ends = [parse_number(start, start_word or end_word), parse_number(end, end_word)]
             assert min(ends) < parse_last_estimate(claim) < max(ends), sentence
-            expected = reference.conf_int().loc[term].to_numpy() * (2 if "rate" in claim else 1)
+            contrast = centering[term] if "here area is 3" in claim else 1.0 * (X.columns == term)
+            expected = reference.t_test(contrast).conf_int()[0] * (2 if "rate" in claim else 1)
             assert sorted(ends) == pytest.approx(expected, abs=0.03 * np.ptp(expected)), sentence
-        for term, sentence in slope_sentences(model).items():
-            assert parse_last_estimate(sentence) == pytest.approx(reference.params[term], 1e-3, 0)
 
 
 @pytest.mark.parametrize(
@@ -174,3 +180,33 @@ def test_prices_are_written_in_full(slope, estimate, interval):
         f"The predicted price is {estimate} for each extra unit of area "
         f"(95% confidence interval: {interval})."
     )
+
+
+def test_contrast_of_separate_slopes_is_quoted_inside_the_data():
+    price = 1 + 5 * HOUSE + AREA * np.where(HOUSE, 6, 2)
+    sentence = get_sentences(price, ["kind", ("area", "kind")])["kind[house]"]
+    assert sentence.startswith("Where area is 3, the predicted price is 17 higher where kind is h")
+
+
+def test_logarithms_are_described_in_per_cent():
+    data = GRID.assign(**{"log(area)": np.log(AREA)})
+    data["price"] = 7 + 300 * data["log(area)"]
+    data["log(price)"] = 2 * data["log(area)"] + AGE * np.log(1.25) + HOUSE * np.log(0.5)
+    logarithms = {"log(area)": "area", "log(price)": "price"}
+    model = fit(data, "log(price)", ["log(area)", "age", "kind"])
+    assert [text.split(", ")[1] for text in describe_slopes(model, logarithms).values()] == [
+        "the predicted price is 2.01% higher for each 1% increase in area.",  # 1.01² − 1
+        "the predicted price is 25% higher for each extra unit of age.",
+        "the predicted price is 50% lower where kind is house than where it is flat.",
+    ]
+    assert describe_slopes(fit(data, "price", ["log(area)"]), logarithms) == {
+        "log(area)": "The predicted price is 2.985 higher for each 1% increase in area."
+    }
+    assert "%" not in "".join(describe_slopes(model).values())  # the base is not guessed
+
+
+def test_interval_in_per_cent_is_the_transformed_interval():
+    y = 0.3 * AGE + np.sin(np.arange(len(GRID)))
+    sentence = describe_slopes(fit(GRID.assign(ln=y), "ln", ["age"]), {"ln": "price"})["age"]
+    lower, upper = 100 * np.expm1(sm.OLS(y, sm.add_constant(AGE)).fit().conf_int().loc["age"])
+    assert sentence.endswith(f"interval: {lower:.1f}% to {upper:.1f}% higher).")

@@ -9,6 +9,7 @@ import matplotlib as mpl
 import numpy as np
 from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 
 from mlr_helpers import plots
 from mlr_helpers.plots.geometry import SurfaceGeometry
@@ -75,6 +76,10 @@ def render_svg(draw: Callable[..., object], height: float = 3.7) -> str:
             "dpi": 150,
             "metadata": {"Date": None},
             "bbox_inches": "tight",
+            "bbox_extra_artists": [
+                *figure.get_default_bbox_extra_artists(),
+                *figure.findobj(Legend),
+            ],
             "pad_inches": 0.03,
         }
         figure.savefig(file := io.BytesIO(), format="svg", **options)

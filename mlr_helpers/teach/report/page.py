@@ -17,7 +17,7 @@ from mlr_helpers.regression.validation import TableLike, to_table
 from mlr_helpers.rendering.math_font import build_math_stylesheet
 from mlr_helpers.rendering.templates import render_template
 from mlr_helpers.teach.influence import explain_unit_leverage
-from mlr_helpers.teach.sentences import describe_intercept, describe_slopes
+from mlr_helpers.teach.sentences import Logarithms, TermDescriber, describe_intercept
 from mlr_helpers.text import format_quantity
 
 from . import figures, tables
@@ -33,6 +33,7 @@ def write_report(
     *,
     findings: Findings | None = None,
     format_option: OptionFormatter = format_keyword_argument,
+    logarithms: Logarithms | None = None,
 ) -> None:
     """Write the equation, the tables, a sentence for each slope, the omissions, and the plots.
 
@@ -51,6 +52,8 @@ def write_report(
         The reader's findings. The default is `data.findings`, if `read_table` made `data`.
     format_option : callable, optional
         Formats an option that a note suggests. By default, as a keyword argument.
+    logarithms : mapping, optional
+        The columns that hold natural logarithms, as for `describe_slopes`.
 
     Examples
     --------
@@ -73,6 +76,7 @@ def write_report(
     plane, steps = figures.render_plane(model), render_steps(model)
     plane_alt = f"The observations as points around the fitted values of {model.target}"
     view = figures.render_plane_view(model, plane, plane_alt)
+    describer = TermDescriber(model, logarithms)
     script = read_script() if view else ""
     page = render_template(
         "teach/report/report.html",
@@ -87,8 +91,8 @@ def write_report(
         route=summary.ROUTES[model.route],
         coefficients=tables.format_coefficients(model, is_exact),
         intercept=describe_intercept(model),
-        slopes=describe_slopes(model),
-        p_values={} if is_exact else model.p_values.to_dict(),
+        slopes={term.name: describer.describe_term(term) for term in model.design.terms},
+        round_to_trusted=summary.round_to_trusted,
         anova={} if is_exact else tables.format_anova_tables(model),
         reading_notes=[note.format_message(format_option) for note in notes],
         columns_left_out=columns_left_out or {},

@@ -6,10 +6,15 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from mlr_helpers.regression.anova import compute_anova
+from mlr_helpers.regression.design import get_labels
 from mlr_helpers.regression.model import Model
-from mlr_helpers.regression.summary import format_coefficient_table, format_statistics_table
+from mlr_helpers.regression.summary import (
+    format_coefficient_table,
+    format_statistics_table,
+    round_to_trusted,
+)
 from mlr_helpers.teach.influence import find_influential_observations
-from mlr_helpers.teach.sentences import compute_margins
 from mlr_helpers.text import format_quantity
 
 MAX_LISTED_ROWS = 200
@@ -20,10 +25,10 @@ MAX_UNBROKEN_LENGTH = 30  # characters of a label that fit on one line of a phon
 
 def format_coefficients(model: Model, is_exact: bool) -> pd.DataFrame:
     """Return the regression table, or only the coefficients if `is_exact`."""
+    values = model.table().map(round_to_trusted, solution=model.solution)
     if is_exact:
-        return model.coefficients.to_frame("coefficient").map(format_quantity, digits=6)
-    values, margins = model.table(), compute_margins(model)
-    table = format_coefficient_table(model)
+        return values[["coefficient"]].map(format_quantity, digits=6)
+    table, margins = format_coefficient_table(model), values["upper 95%"] - values["coefficient"]
     table["standard error"] = values["standard error"].map(lambda v: format_quantity(v, 6))
     for column in ("coefficient", "lower 95%", "upper 95%"):
         table[column] = [format_quantity(v, 6, margins[str(t)]) for t, v in values[column].items()]
@@ -32,12 +37,12 @@ def format_coefficients(model: Model, is_exact: bool) -> pd.DataFrame:
 
 def format_anova_tables(model: Model) -> dict[str, pd.DataFrame]:
     """Return the overall ANOVA table, and the partial one if there are several predictors."""
-    predictor_count = len(model.design.predictor_columns)
+    predictor_count = len({frozenset(get_labels(item)) for item in model.predictors})
     if not predictor_count:
         return {}
     tables = {}
     for kind in ["overall", "partial"] if 1 < predictor_count <= MAX_PARTIAL_TESTS else ["overall"]:
-        values = model.compute_anova(kind)
+        values = compute_anova(model.solution, kind, merge_powers=True)
         table = format_statistics_table(values)
         for column in ("sum_sq", "mean_sq", "F"):
             digits = 4 if column == "F" else 6
