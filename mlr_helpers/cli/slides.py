@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run_command(arguments: argparse.Namespace) -> None:
     directory = course.find_local_course() or course.NOTEBOOK_DIRECTORY
     notebooks = [find_notebook(identifier, directory) for identifier in arguments.lessons]
-    if not (deck_names := assign_deck_names(notebooks or course.list_lessons(directory))):
+    if not (deck_names := assign_deck_names(notebooks or course.list_deck_notebooks(directory))):
         raise InvalidArgumentError(f"{directory.resolve()} has no lessons. Give a notebook's path.")
     for path in (arguments.out / name for name in deck_names.values()):
         if path.exists() and not is_deck(path):
@@ -40,7 +40,11 @@ def find_notebook(identifier: str, course_directory: Path) -> Path:
     """Return the notebook that `identifier` names: a path, or a lesson's number or name."""
     if (path := Path(identifier)).is_file() or path.suffix or path.name != identifier:
         return path
-    return course_directory / f"{course.resolve_lesson_name(identifier)}.ipynb"
+    is_name = identifier in course.DECK_NOTEBOOKS
+    return (
+        course_directory
+        / f"{identifier if is_name else course.resolve_lesson_name(identifier)}.ipynb"
+    )
 
 
 def assign_deck_names(notebooks: list[Path]) -> dict[Path, str]:

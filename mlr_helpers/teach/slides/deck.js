@@ -120,7 +120,8 @@ async function initializeDeck() {
     plugins: [RevealNotes],
   });
   // A view with the focus takes the arrow keys, so release it when its slide is left.
-  Reveal.on("slidechanged", () => document.activeElement.blur());
+  // The field of the G key keeps the focus: it changes the slide while a number is being typed.
+  Reveal.on("slidechanged", () => document.querySelector(".slides :focus")?.blur());
   if (Reveal.isSpeakerNotes()) top.opener?.postMessage(PREVIEW_READY, "*");
 }
 

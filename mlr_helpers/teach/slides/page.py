@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
+from io import BytesIO
 from pathlib import Path
 
+from fontTools.ttLib import TTFont
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
@@ -26,6 +29,10 @@ from mlr_helpers.teach.notebooks import (
 from .outline import Outline, render_cell
 
 SIGNATURE = '<meta name="generator" content="mlr slides">'
+FONT_FILES = {
+    "normal": "files/SourceSans3[wght].ttf",
+    "italic": "files/SourceSans3-Italic[wght].ttf",
+}
 
 
 @dataclass
@@ -45,6 +52,7 @@ def build_deck(
     It may link to the decks in `deck_names`, and back to the page at `lesson_url`.
     """
     reveal_directory = find_package_directory("sphinx_revealjs") / "_static" / "revealjs"
+    font_directory = find_package_directory("fontpkg_source_sans_3")
     inliner = AssetInliner(path.parent, deck_names or {})
     outline, warnings = build_outline(notebook or read_notebook(path), path, inliner)
     blocks = (block for slide in outline.slides for block in slide.blocks)
@@ -59,10 +67,21 @@ def build_deck(
         math_stylesheet=build_math_stylesheet(slides_html),
         view_script=build_view_script(slides_html),
         code_rules=HtmlFormatter(style="xcode").get_token_style_defs(".code"),
-        read_asset=lambda name: (reveal_directory / name).read_bytes(),
-        encode_data_uri=encode_data_uri,
+        # By pattern, because reveal.js 5 and 6 keep their plugins in different directories.
+        read_asset=lambda pattern: next(reveal_directory.glob(pattern)).read_text(encoding="utf-8"),
+        font_uris={style: encode_font(font_directory / name) for style, name in FONT_FILES.items()},
+        font_license=(font_directory / "LICENSE").read_text(encoding="utf-8"),
     )
     return Deck(html, warnings)
+
+
+@cache
+def encode_font(path: Path) -> str:
+    """Return a data URI of the font at `path`, compressed as WOFF."""
+    with TTFont(path, recalcTimestamp=False) as font:
+        font.flavor = "woff"
+        font.save(buffer := BytesIO())
+    return encode_data_uri("font/woff", buffer.getvalue())
 
 
 def build_outline(

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import mlr_helpers as mlr
-from mlr_helpers.teach.course import list_lessons
+from mlr_helpers.teach.course import list_deck_notebooks
 from mlr_helpers.teach.slides.page import build_deck
 from tests.support.browser import DeckPage
 from tests.support.decks import make_code_cell, make_markdown_cell, make_png, write_notebook
@@ -41,7 +41,7 @@ def count_pdf_pages(deck):
     return len(re.findall(rb"/Type\s*/Page\b", pdf))
 
 
-@pytest.mark.parametrize("lesson", list_lessons(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", list_deck_notebooks(), ids=lambda path: path.stem)
 def test_lesson_deck_has_no_layout_problems(open_deck, lesson):
     deck = open_deck(notebook=lesson)
     assert deck.find_problems() == []
@@ -147,6 +147,15 @@ def test_keyboard_reveals_answer_after_question(open_deck):
     page.keyboard.press("Home")
     assert page.inner_text(".present h1") == "Title"
     assert deck.find_problems() == []
+
+
+def test_slide_number_can_be_typed_slowly(open_deck):
+    page = open_deck(*(make_markdown_cell(f"## Topic {n}", "slide") for n in range(1, 23))).page
+    page.keyboard.type("g2")
+    page.locator(".present").get_by_text("Topic 2").wait_for()
+    page.wait_for_timeout(50)  # reveal.js closes the field 1 ms after it loses the focus
+    page.keyboard.type("0\n")
+    assert page.inner_text(".present h2") == "Topic 20"
 
 
 def test_speaker_view_shows_notes_from_file_url(open_deck):
