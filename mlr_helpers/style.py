@@ -9,6 +9,7 @@ lazy from IPython.core.pylabtools import print_figure
 lazy from matplotlib.figure import Figure
 lazy from matplotlib.rcsetup import cycler
 
+from .kernel import register_run_order_hint
 lazy from .figure_snapshot import serialize_figure
 
 # The Okabe-Ito palette, which is distinguishable with every common color vision deficiency.
@@ -24,7 +25,8 @@ GREY = "#666666"
 def use_course_style() -> None:
     """Set matplotlib's `rcParams` to the course's colors and sizes.
 
-    In a notebook, each figure is also saved with a text snapshot of its contents.
+    In a notebook, each figure is also saved with a text snapshot of its contents, and a
+    NameError suggests running the cells above.
 
     Examples
     --------
@@ -47,6 +49,7 @@ def use_course_style() -> None:
     mpl.rc("lines", linewidth=2, markersize=7)
     mpl.rc("legend", fontsize=11, framealpha=0.9, edgecolor="#DDDDDD")
 
+    register_run_order_hint()
     if "IPython" in sys.modules and (shell := get_ipython()):
         # Selecting a backend resets every Figure formatter except this one.
         shell.display_formatter.mimebundle_formatter.for_type(Figure, _build_mime_bundle)

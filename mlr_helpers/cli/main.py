@@ -5,7 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-lazy from importlib.metadata import requires
+lazy from importlib.metadata import requires, version
 
 from mlr_helpers.errors import DataError
 
@@ -19,12 +19,22 @@ COMMANDS = {
     "assign": "write homework for the class, or for each student",
     "grade": "mark a directory or a zip of submitted notebooks",
 }
-TEACH_EXTRA_MODULES = {"docutils", "furo", "sphinx", "sphinx_revealjs", "tqdm"}
+TEACH_EXTRA_MODULES = {
+    "docutils",
+    "fontpkg_source_sans_3",
+    "furo",
+    "sphinx",
+    "sphinx_revealjs",
+    "tqdm",
+}
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     """Parse `argv`, importing only the selected subcommand's module."""
     parser = argparse.ArgumentParser(prog="mlr", description="A course on multiple regression.")
+    # Reading the package's metadata would slow every other command.
+    release = version("mlr-helpers") if "--version" in argv[:1] else ""
+    parser.add_argument("--version", action="version", version=f"mlr {release}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, description in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=description, description=description)

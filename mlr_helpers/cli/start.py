@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from mlr_helpers import kernel
 from mlr_helpers.errors import InvalidArgumentError, format_list
 from mlr_helpers.teach import course
 
@@ -83,7 +84,8 @@ def launch_jupyterlab(directory: Path, options: list[str]) -> int:
     # -P: a learner's random.py or numpy.py in the directory must not be imported by the server.
     command = [sys.executable, "-P", "-m", "jupyterlab", "--ServerApp.root_dir=.", *LAB_OPTIONS]
     config_paths = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(SETTINGS_DIRECTORY)])
-    environment = os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(config_paths)}
+    environment = {"PYTHONSTARTUP": kernel.__file__, **os.environ}  # each kernel runs that file
+    environment["JUPYTER_CONFIG_PATH"] = os.pathsep.join(config_paths)
     server = subprocess.Popen([*command, *options], cwd=directory, env=environment)
     signal.signal(signal.SIGTERM, lambda *_: server.terminate())
     try:

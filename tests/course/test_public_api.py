@@ -1,6 +1,7 @@
 """Guarantees of the package as a whole: error display, start-up imports and docstrings."""
 
 import inspect
+import re
 import subprocess
 import sys
 
@@ -8,7 +9,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import mlr_helpers as mlr
-from tools.refresh import execute_notebook
+from mlr_helpers import kernel
+from mlr_helpers.cli.main import main
+from tools.refresh import ROOT, execute_notebook
 
 
 def test_kernel_shows_traceback_only_for_other_errors(tmp_path):
@@ -25,6 +28,27 @@ def test_kernel_shows_traceback_only_for_other_errors(tmp_path):
     assert "Did you mean 'area'?" in data_error.evalue
     assert "\n" not in data_error.evalue
     assert any("parse_count" in frame for frame in value_error.traceback)
+
+
+@pytest.mark.parametrize("source", ["mlr start", "use_course_style"])
+def test_name_error_is_legible_and_suggests_the_cells_above(tmp_path, monkeypatch, source):
+    if source == "mlr start":
+        monkeypatch.setenv("PYTHONSTARTUP", kernel.__file__)
+    failing = [new_code_cell("print(model)", metadata={"tags": ["raises-exception"]}) for _ in "ab"]
+    setup = new_code_cell("import mlr_helpers as mlr\nmlr.use_course_style()")
+    execute_notebook(notebook := new_notebook(cells=[failing[0], setup, failing[1]]), tmp_path)
+
+    for cell, hint_count in zip(notebook.cells[::2], [source == "mlr start", 1], strict=True):
+        error, *streams = cell.outputs
+        assert "print(model)" in re.sub(r"\x1b\[[\d;]*m", "", "".join(error.traceback))
+        assert "".join(stream.text for stream in streams).count("Run the cells above") == hint_count
+
+
+def test_version_is_the_latest_in_the_changelog(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    release = re.search(r"^## (.+)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"), re.M)[1]
+    assert capsys.readouterr().out == f"mlr {release}\n"
 
 
 @pytest.mark.parametrize("name", mlr.__all__)
