@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from numbers import Real
 
 MAX_LISTED_ROWS = 8
 
@@ -233,6 +234,12 @@ class LimitError(DataError):
     """
 
     default_code = "limit"
+
+
+def check_level(level: object) -> None:
+    """Raise unless `level` is a confidence level."""
+    if not (isinstance(level, Real) and 0 < float(level) < 1):
+        raise InvalidArgumentError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
 
 
 def format_list(items: Iterable[object], max_count: int = 12) -> str:

@@ -59,7 +59,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     description = "lines, ranges such as 14-20, hidden or totals"
     add("--skip-rows", **as_list, metavar="LINE", help=f"rows to leave out: {description}")
     add("--keep-rows", **as_list, metavar="LINE", help=f"rows that are data: {description}")
-    add("--keep-totals", action="store_true", help="keep rows that look like totals")
 
 
 def run_command(arguments: argparse.Namespace) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 import pandas as pd
 
@@ -19,15 +19,15 @@ class Findings:
     notes : sequence of Diagnostic
         One note for each omission, conversion or ambiguous column.
     column_errors : mapping of column name to (DataError, list)
-        Why a column cannot be fitted, and the values in it that are the cause.
+        Why a column was left as text, and the cells in it that are the cause.
     table_starts : sequence of str
         Columns that follow an empty column, and so may start another table.
     hidden_columns : sequence of str
         Columns that the workbook hides.
     location : Location
         The file and sheet.
-    error_columns : mapping of column name to Series
-        The columns in `column_errors`, as read. Their values identify them after a rename.
+    original : pandas.DataFrame, optional
+        The table as read, indexed by the file's lines.
 
     Examples
     --------
@@ -40,32 +40,29 @@ class Findings:
     table_starts: Sequence[str] = ()
     hidden_columns: Sequence[str] = ()
     location: Location = Location("the table")  # noqa: RUF009  (it is immutable)
-    error_columns: Mapping[Hashable, pd.Series] = field(
-        default_factory=dict, compare=False, repr=False
-    )
+    original: pd.DataFrame | None = field(default=None, compare=False, repr=False)
 
     def get_column_error(self, column: pd.Series) -> DataError | None:
         """Return the reader's error for `column`, unless the user has since corrected it."""
-        error, values = self.column_errors.get(column.name, (None, []))
-        is_unresolved = error and column.dtype != "category" and column.isin(values).any()
+        error, cells = self.column_errors.get(column.name, (None, []))
+        is_unresolved = error and column.dtype != "category" and column.isin(cells).any()
         return copy(error) if is_unresolved else None
 
 
 class Table(pd.DataFrame):
-    """The DataFrame that `read_table` returns.
+    r"""The DataFrame that `read_table` returns.
 
     Attributes
     ----------
     findings : Findings
-        Used by `fit`, `choose_predictors` and `write_report`. Copies, selections and pickles
-        keep it. A merge or concatenation keeps only the column errors.
+        Used by `fit`, `choose_predictors` and `write_report`. Copies and selections keep it.
 
     Examples
     --------
-    >>> table = Table({"area": [50, 61], "price": [1200, 1450]})
-    >>> table.findings = Findings(table_starts=["price"])
-    >>> table.dropna().findings.table_starts
-    ['price']
+    >>> import io, mlr_helpers as mlr
+    >>> table = mlr.read_table(io.StringIO("area,price\n50,1200\n61,NA\n72,980\n"))
+    >>> table.dropna().index_by_line().index.tolist()
+    [2, 4]
     """
 
     _metadata = ["findings"]  # noqa: RUF012
@@ -73,40 +70,32 @@ class Table(pd.DataFrame):
     _constructor = property(lambda self: Table)
 
     def check_columns(self, names: Iterable[Hashable]) -> None:
-        """Raise if a column in `names` still holds a cell that is ambiguous. `fit` calls this."""
-        names = set(names)
-        for original_name, original in self.findings.error_columns.items():
-            for name in names & {original_name} if original_name in self else names:
-                column = pd.Series(self[name], name=original_name)
-                error = self.findings.get_column_error(column)
-                if error and (name == original_name or column.dropna().isin(original).all()):
-                    raise error
+        """Raise the reader's error for a column in `names`, which names the line. Used by `fit`."""
+        for name in filter(self.findings.column_errors.__contains__, names):
+            if error := self.findings.get_column_error(pd.Series(self[name])):
+                raise error
 
-    def __finalize__(self, other: Any, method: str | None = None, **options: Any) -> Self:
-        """Keep the column errors of a merge's or concatenation's inputs, which pandas drops."""
-        super().__finalize__(other, method, **options)  # type: ignore[misc]
-        if isinstance(other, pd.DataFrame | pd.Series) or not hasattr(other, "input_objs"):
+    def index_by_line(self) -> Self:
+        """Return the table indexed by the file's lines, or unchanged if they are no longer known.
+
+        The index must still identify the rows as read, which the unedited columns must confirm.
+        """
+        original, index = self.findings.original, self.index
+        if original is None or index.name or index.dtype.kind != "i" or not self.columns.is_unique:
             return self
-        errors: dict[Hashable, tuple[DataError, list]] = {}
-        columns: dict[Hashable, pd.Series] = {}
-        for findings in map(get_findings, other.input_objs):
-            columns |= findings.error_columns
-            for name, (error, values) in findings.column_errors.items():
-                errors[name] = error, [*values, *errors.get(name, (None, []))[1]]
-        self.findings = Findings(column_errors=errors, error_columns=columns)
+        if not index.isin(range(len(original))).all():
+            return self
+        rows, shared = original.iloc[index], original.columns.intersection(self.columns)
+        unedited = [name for name in shared if rows[name].array.equals(self[name].array)]
+        if unedited and (len(unedited) == original.shape[1] or _is_key(original[unedited])):
+            return self.set_axis(rows.index)
         return self
 
 
+def _is_key(columns: pd.DataFrame) -> bool:
+    return not columns.dropna().duplicated().any()
+
+
 def get_findings(data: pd.DataFrame | None) -> Findings:
-    """Return the findings of a `Table`, or empty findings for any other `data`.
-
-    Parameters
-    ----------
-    data : pandas.DataFrame or None
-
-    Examples
-    --------
-    >>> get_findings(pd.DataFrame({"findings": [1, 2]})).notes
-    ()
-    """
+    """Return the findings of a `Table`, or empty findings for any other `data`."""
     return data.findings if isinstance(data, Table) else Findings()

@@ -52,8 +52,8 @@ class ReadOptions:
 
     Examples
     --------
-    >>> ReadOptions(decimal=",", target="price").keep_totals
-    False
+    >>> ReadOptions(decimal=",", target="price").header is None
+    True
     """
 
     sheet: str | int | None = None
@@ -66,7 +66,6 @@ class ReadOptions:
     numbers: Collection[str] = ()
     skip_rows: Collection[int | str] = ()
     keep_rows: Collection[int | str] = ()
-    keep_totals: bool = False
     target: str | None = None
 
 

@@ -38,7 +38,6 @@ def read_table(
     numbers: Collection[str] = (),
     skip_rows: Collection[int | str] = (),
     keep_rows: Collection[int | str] = (),
-    keep_totals: bool = False,
 ) -> Table:
     r"""Read a text table, a workbook or a Stata file, and print what was left out or changed.
 
@@ -66,8 +65,6 @@ def read_table(
     skip_rows, keep_rows : collection of int or str, optional
         Rows to omit, and rows that are data: line numbers, ranges such as ``"14-20"``,
         ``"hidden"`` for a sheet's hidden rows, or ``"totals"`` for all that resemble statistics.
-    keep_totals : bool, default False
-        The same as ``keep_rows=["totals"]``.
 
     Returns
     -------
@@ -78,7 +75,7 @@ def read_table(
     ------
     DataError
         If the file is unreadable, or a row may or may not be data. A cell that is invalid or in
-        doubt gets a note instead, and `fit` refuses its column until the cell is settled.
+        doubt gets a note instead, and its column is returned as text, which `fit` refuses.
 
     Examples
     --------
@@ -92,10 +89,11 @@ def read_table(
     the input, line 1: left out as a title above the header ('Flats sold').
     """
     options = sheet, encoding, decimal, separator, header, missing, categories, numbers
-    table = read_file(path, ReadOptions(*options, skip_rows, keep_rows, keep_totals))
+    table = read_file(path, ReadOptions(*options, skip_rows, keep_rows))
     diagnostics = (error.diagnostic for error, _ in table.findings.column_errors.values())
     notes = [*table.findings.notes, *(d for d in diagnostics if d.code != "datetime")]
-    table.findings, table.index = replace(table.findings, notes=notes), pd.RangeIndex(len(table))
+    table.findings = replace(table.findings, notes=notes, original=pd.DataFrame(table))
+    table.index = pd.RangeIndex(len(table))
     # A script's stdout stays clean, but a notebook shows stderr in red, like a failure.
     stream = sys.stdout if type(sys.stderr).__module__.startswith("ipykernel") else sys.stderr
     stream.writelines(f"{note}\n" for note in notes)
@@ -146,7 +144,10 @@ def read_file(file: File, options: ReadOptions) -> Table:
             column_errors[name] = error, list(columns[name][lines == location.rows[0]])
     numeric = [n for n in names if type(columns[n]) is np.ndarray and columns[n].dtype.kind in "if"]
     numbers = {name: _mask_markers(columns[name], missing[name], mark) for name in numeric}
-    column_errors |= make_sentinel_errors(source, lines, numbers, declared)
+    for name, (error, codes) in make_sentinel_errors(source, lines, numbers, declared).items():
+        is_code = np.isin(numbers[name], codes)
+        numbers[name] = pd.array(numbers[name], dtype="str")  # so that no arithmetic hides a code
+        column_errors[name] = error, list(set(numbers[name][is_code]))
 
     unnamed = (name for name, typed in zip(names, layout.header, strict=True) if not typed)
     empty = [name for name in unnamed if pd.isna(columns[name]).all()]
@@ -154,10 +155,7 @@ def read_file(file: File, options: ReadOptions) -> Table:
     table = Table(columns, pd.Index(lines, name=source.unit), copy=False)
     starts = [b for a, b in pairwise(names) if a in empty and b in list(columns)[1:]]
     hidden_names = [name for i, name in enumerate(names) if i in source.hidden_columns]
-    error_columns = {name: table[name] for name in column_errors if name in table}
-    table.findings = Findings(
-        source.notes, column_errors, starts, hidden_names, source.locate(), error_columns
-    )
+    table.findings = Findings(source.notes, column_errors, starts, hidden_names, source.locate())
     return table
 
 
@@ -190,7 +188,7 @@ def _open_table(file: File, options: ReadOptions) -> tuple[RowSource, Layout]:
         raise errors.InvalidArgumentError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
     source = open_sources(file, options)[0]
     source.skipped = RowSelection(options.skip_rows)
-    source.kept = RowSelection(to_list(options.keep_rows) + ["totals"] * bool(options.keep_totals))
+    source.kept = RowSelection(options.keep_rows)
     source = split_single_column_rows(source) or source
     note_count = len(source.notes)
     layout = find_layout(source, options.header, options.target)

@@ -177,7 +177,8 @@ def check_numeric_strings(column: pd.Series, codes: np.ndarray, levels: pd.Index
     if is_numeric.all():
         cause = (
             f"Column {column.name!r} holds numbers stored as text, such as {column.iloc[0]!r}. "
-            "Convert it with pandas.to_numeric, or read the file with read_table."
+            "If read_table printed a note about it, give the option that the note names. "
+            "Otherwise convert it with pandas.to_numeric, or read the file with read_table."
         )
         raise AmbiguousColumnError(cause, suggestions=suggestions, code="numeric_text")
     position = int(np.argmin(is_numeric[codes]))

@@ -107,7 +107,7 @@ def test_reading_options_are_applied(run_fit):
     content = append_column("тип", [1, 2, 1, 2, 2, 1]).replace(",", ":").encode("cp1251")
     result = run_fit(content, "--json --encoding cp1251 --separator : --header 1 --categories тип")
     assert parse_coefficients(result) == pytest.approx(EXPECTED | {"тип[2]": 0}, abs=1e-9)
-    assert "7 observations" in run_fit(TABLE + "22,17,101\n", "--keep-totals")[1]
+    assert "7 observations" in run_fit(TABLE + "22,17,101\n", "--keep-rows totals")[1]
 
 
 def test_sheet_option_selects_sheet(tmp_path, run_fit):
@@ -261,7 +261,7 @@ def test_error_ends_with_applicable_advice(run_fit, content, options, ending):
     assert status == 1 and stderr.endswith(ending)
 
 
-@pytest.mark.parametrize("name", ["balance sheet=2024", "keep_totals=True", "name the predictors"])
+@pytest.mark.parametrize("name", ["balance sheet=2024", "keep_rows=[5]", "name the predictors"])
 def test_names_resembling_options_are_not_rewritten(name, tmp_path, capsys):
     path = tmp_path / f"{name}.csv"
     path.write_text("Trial\n" + append_column(name, [4, 9, "lost", 1, 0, 2]))

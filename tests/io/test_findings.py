@@ -3,6 +3,7 @@
 import io
 import pickle
 
+import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
@@ -86,20 +87,32 @@ WIND = pd.DataFrame({"wind": [7, 8, 12, 11, 14, 8, 13, 10]})
     ("transform", "name"),
     [
         (lambda data: data.rename(columns={"ozone": "o3"}), "o3"),
-        (lambda data: data.set_axis(["o3", "temp"], axis=1).head(6), "o3"),
-        (lambda data: data.join(WIND), "ozone"),
+        (lambda data: data.assign(doubled=2 * data["ozone"]), "doubled"),
         (lambda data: data.merge(WIND, left_index=True, right_index=True), "ozone"),
         (lambda data: pd.concat([data, data], ignore_index=True), "ozone"),
-        (lambda data: pd.concat([data, WIND], axis=1), "ozone"),
+        (pd.DataFrame, "ozone"),
     ],
-    ids=["rename", "set_axis", "join", "merge", "concat_rows", "concat_columns"],
+    ids=["rename", "arithmetic", "merge", "concat", "plain"],
 )
-def test_sentinel_blocks_fit_after_transformation_until_corrected(transform, name):
+def test_sentinel_blocks_fit_after_transformation(transform, name):
     data = transform(read_table(io.StringIO(OZONE_CSV)))
-    with pytest.raises(DataError, match="line 4, column 'ozone'"):
+    with pytest.raises(DataError, match=f"Column '{name}'"):
         fit(data, "temp", [name])
-    corrected = data.replace(-999, float("nan"))
-    assert fit(corrected, "temp", [name]).n_used == (data[name] != -999).sum()
+
+
+@pytest.mark.parametrize("function", [np.log, np.sqrt, np.abs, lambda x: x / 2, lambda x: x + 1])
+def test_sentinel_cannot_reach_a_derived_column(function):
+    with pytest.raises(TypeError):
+        function(read_table(io.StringIO(OZONE_CSV.replace("-999", "9999")))["ozone"])
+
+
+def test_index_by_line_follows_rows_but_not_a_new_index(read_content):
+    table = read_content("Trial\n" + EXPECTED.to_csv(index=False))
+    by_line = table.sort_values("x").head(3).assign(y=0.5, z=1).index_by_line()
+    assert by_line.index.name == "line" and by_line["x"].to_dict() == {4: 1, 3: 2, 6: 3}
+    assert by_line.index_by_line() is by_line
+    for other in (table.sort_values("x", ignore_index=True), table.set_index("x")):
+        assert other.index_by_line() is other
 
 
 def test_other_column_with_the_same_value_is_fitted_after_drop():

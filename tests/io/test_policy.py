@@ -296,7 +296,7 @@ def test_bare_serial_name_is_an_identifier_only_for_a_series(name):
 
 def test_row_omitted_as_certain_can_be_kept(save_rows, fit_file):
     rows = [*ROWS, make_row("Total", SUM)]
-    for options in ({"keep_rows": [11]}, {"keep_rows": ["totals"]}, {"keep_totals": True}):
+    for options in ({"keep_rows": [11]}, {"keep_rows": ["totals"]}):
         assert_fits_rows(fit_file(save_rows(rows), "y", ["a", "b"], options), rows)
 
 
@@ -337,8 +337,8 @@ def test_code_corrected_in_python_no_longer_blocks_the_fit(save_rows):
     data = mlr.read_table(save_rows(replace_cells("a", {3: -999})))
     with pytest.raises(mlr.DataError, match="-999"):
         mlr.by_hand(data.dropna()[["a", "y"]], "y", ["a"])
-    assert mlr.fit(data.replace(-999, np.nan), "y", ["a"]).n_used == 8
-    assert mlr.fit(data[data["a"] > 0], "y", ["a"]).n_used == 8
+    data["a"] = pd.to_numeric(data["a"]).replace(-999, np.nan)
+    assert mlr.fit(data, "y", ["a"]).n_used == 8
 
 
 def test_list_of_codes_is_refused_until_settled(save_rows, fit_file):

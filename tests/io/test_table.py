@@ -451,7 +451,7 @@ def test_last_calibration_point_that_equals_the_sums_is_ambiguous(read_content):
 def test_subtotals_and_foreign_total_are_omitted(read_content):
     content = "g,x,y\na,1,5\na,2,7\na total,3,12\nb,4,1\nb,6,2\nb total,10,3\nYhteensä,13,15\n"
     assert read_content(content)["x"].tolist() == [1, 2, 4, 6]
-    assert len(read_content(content, keep_totals=True)) == 7
+    assert len(read_content(content, keep_rows="totals")) == 7
 
 
 def test_encoding_is_detected_or_specified(read_content):
