@@ -7,13 +7,12 @@ With weights w, X and e in a formula stand for √w·X and √w·e, so RSS is Σ
 from collections.abc import Iterator
 from decimal import localcontext
 from math import hypot, log, nan, pi, sqrt
-from numbers import Real
 from typing import Any
 
 import numpy as np
 lazy from scipy.special import fdtrc, stdtr, stdtrit
 
-from mlr_helpers.errors import InvalidArgumentError
+from mlr_helpers.errors import check_level
 
 from .design import Design
 from .rational import DECIMAL_CONTEXT, convert_term_columns, to_decimal
@@ -43,8 +42,7 @@ def compute_p_values(t_values: np.ndarray, df: int) -> np.ndarray:
 
 def compute_critical_t(level: float, df: int) -> float:
     """The t for which P(|T| < t) = `level`."""
-    if not (isinstance(level, Real) and 0 < level < 1):
-        raise InvalidArgumentError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    check_level(level)
     return float(-stdtrit(df, float(1 - level) / 2))
 
 

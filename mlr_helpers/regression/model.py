@@ -786,8 +786,10 @@ def has_unit_leverage(model: Model) -> np.ndarray:
     return np.isnan(model._one_minus_h)
 
 
-def relabel_rows(model: Model, table_index: pd.Index) -> Model:
-    """Return the same fit, with `table_index` as the labels of the fitted table's rows."""
+def relabel_rows(model: Model, old_labels: pd.Index, table_index: pd.Index) -> Model:
+    """Return the same fit with `table_index` for `old_labels`, if those are its table's labels."""
+    if not old_labels.equals(model._table_index):
+        return model
     design = model.design
     index = table_index if design.complete_mask is None else table_index[design.complete_mask]
     source = {label: column.set_axis(index) for label, column in design.source.items()}

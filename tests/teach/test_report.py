@@ -1,6 +1,7 @@
 """The report, read back from its HTML and from the text in its figures."""
 
 import base64
+import io
 from xml.etree import ElementTree
 
 import matplotlib as mpl
@@ -234,3 +235,12 @@ def test_long_level_names_do_not_shrink_the_plane():
 
     levels = ["High school graduate", "Less than high school", "Some college or more", "Doctorate"]
     assert measure_width(levels) > 0.9 * measure_width(list("abcd"))
+
+
+def test_rows_are_numbered_by_the_lines_of_the_file(build_report):
+    text = "Trial\n\n" + POINTS.assign(X2=POINTS["X2"].mask(POINTS.index == 6)).to_csv(index=False)
+    data = mlr.read_table(io.StringIO(text))
+    for rows in (data, data.sort_values("X2")):
+        page = build_report(rows, "y", ["X1", "X2"])
+        assert get_text(page.select_one("ul.rows")) == "line 10: no X2"
+        assert get_text(page.select_one("#influential tbody th")) == "line 4"

@@ -9,10 +9,10 @@ from pathlib import Path
 import pandas as pd
 
 from mlr_helpers.errors import InvalidArgumentError, OptionFormatter, format_keyword_argument
-from mlr_helpers.io import Findings, get_findings
+from mlr_helpers.io import Findings, Table, get_findings
 from mlr_helpers.plots.view import read_script
 from mlr_helpers.regression import summary
-from mlr_helpers.regression.model import Model, check_model, is_perfect_fit
+from mlr_helpers.regression.model import Model, check_model, is_perfect_fit, relabel_rows
 from mlr_helpers.regression.validation import TableLike, to_table
 from mlr_helpers.rendering.math_font import build_math_stylesheet
 from mlr_helpers.rendering.templates import render_template
@@ -43,7 +43,8 @@ def write_report(
     path : str or path-like
         A name that ends in .html or .htm. An existing file is replaced.
     data : pandas.DataFrame, optional
-        The table that was fitted. With it, the report names each dropped row's missing values.
+        The table that was fitted. With it, the report names each dropped row's missing values,
+        and numbers the rows by their lines in the file that `read_table` read.
     columns_left_out : mapping of column name to str, optional
         The second result of `choose_predictors`.
     title : str, optional
@@ -72,6 +73,8 @@ def write_report(
     path.parent.mkdir(parents=True, exist_ok=True)
     data = None if data is None else to_table(data)
     notes = (findings or get_findings(data)).notes
+    if isinstance(data, Table):  # the reader's notes give lines of the file, so the rest does too
+        model = relabel_rows(model, data.index, data.index_by_line().index)
     is_exact = not model.residual_df or is_perfect_fit(model)
     plane, steps = figures.render_plane(model), render_steps(model)
     plane_alt = f"The observations as points around the fitted values of {model.target}"
