@@ -60,5 +60,6 @@ def _build_mime_bundle(figure: Figure) -> dict[str, Any]:
     # The backend's PNG, which has no such metadata, would override this one.
     get_ipython().display_formatter.formatters["image/png"].pop(Figure, None)
     text = serialize_figure(figure)
-    image = print_figure(figure, base64=True, metadata={"Description": text, "Software": None})
+    metadata = {"Description": text, "Software": None}
+    image = print_figure(figure, base64=True, dpi=mpl.rcParams["savefig.dpi"], metadata=metadata)
     return {"text/plain": text, "image/png": image} if image else {"text/plain": text}

@@ -1,8 +1,10 @@
 """Run notebooks and save their outputs. A file is rewritten only if a result has changed."""
 
 import argparse
+import base64
 import copy
 import hashlib
+import io
 import os
 import subprocess
 import sys
@@ -15,10 +17,11 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, NbvalKernelspecManager
+from PIL import Image
 lazy import matplotlib as mpl
 
 lazy from mlr_helpers import use_course_style
-lazy from mlr_helpers.plots.view import render_output
+lazy from mlr_helpers.plots.view import encode_palette_png, render_output
 lazy from mlr_helpers.teach.site.private_work import TEMPLATE_FILES, get_original_path
 
 from . import saved_outputs
@@ -26,6 +29,7 @@ from . import saved_outputs
 ROOT = Path(__file__).parents[1]
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 CELL_TIMEOUT_SECONDS = 600
+IMAGE_SCALE = 2  # saved images stay sharp in the book and on a phone
 NOTEBOOK_ERRORS = (CellExecutionError, CellTimeoutError, DeadKernelError, nbformat.ValidationError)
 
 
@@ -61,12 +65,13 @@ def execute_notebook_copy(
     Unless `redraw` is true, a figure whose fingerprint is unchanged keeps its saved PNG.
     """
     executed = copy.deepcopy(saved)
-    execute_notebook(executed, working_directory)
+    execute_notebook(executed, working_directory, IMAGE_SCALE)
     executed.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
     for saved_cell, cell in zip(_get_code_cells(saved), _get_code_cells(executed), strict=True):
         cell.metadata.pop("execution", None)
         cell.outputs = _normalize_outputs(cell.outputs)
         _reuse_exempt_outputs(saved_cell, cell)
+        _compress_images(cell)
         _annotate_images(cell)
         if not redraw:
             _reuse_images(saved_cell, cell)
@@ -92,8 +97,8 @@ def _get_code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def execute_notebook(notebook: NotebookNode, working_directory: Path) -> None:
-    """Execute `notebook` in place, in a new kernel."""
+def execute_notebook(notebook: NotebookNode, working_directory: Path, scale: int = 1) -> None:
+    """Execute `notebook` in place, in a new kernel. Images have `scale` times the usual pixels."""
     for cell in _get_code_cells(notebook):
         cell.update(outputs=[], execution_count=None)
     client = NotebookClient(notebook, timeout=CELL_TIMEOUT_SECONDS, record_timing=False)
@@ -102,7 +107,8 @@ def execute_notebook(notebook: NotebookNode, working_directory: Path) -> None:
         kernel_name=CURRENT_ENV_KERNEL_NAME, kernel_spec_manager=NbvalKernelspecManager()
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty_profile:
-        environment = {**os.environ, "IPYTHONDIR": empty_profile}
+        (settings := Path(empty_profile, "matplotlibrc")).write_text(f"savefig.dpi: {100 * scale}")
+        environment = {**os.environ, "IPYTHONDIR": empty_profile, "MATPLOTLIBRC": str(settings)}
         client.execute(cwd=str(working_directory), env=environment, stderr=subprocess.DEVNULL)
 
 
@@ -133,11 +139,24 @@ def _reuse_exempt_outputs(saved_cell: NotebookNode, cell: NotebookNode) -> None:
                 output.execution_count = cell.execution_count
 
 
+def _compress_images(cell: NotebookNode) -> None:
+    """Give each of the course's figures its display size, and a palette unless it has one."""
+    for output in _get_image_outputs(cell):
+        image = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"])))
+        if description := image.info.get("Description"):
+            width, height = (length // IMAGE_SCALE for length in image.size)
+            output.metadata["image/png"] = {"width": width, "height": height}
+            if image.mode != "P":
+                output.data["image/png"] = encode_palette_png(image, description)
+
+
 def _annotate_images(cell: NotebookNode) -> None:
     """Give each image its alt text, and a fingerprint of its text form, its cell and the style."""
     for output in _get_image_outputs(cell):
         text_form = output.data.get("text/plain", "")
-        output.metadata["fingerprint"] = _hash_texts(text_form, cell.source, _serialize_style())
+        output.metadata["fingerprint"] = _hash_texts(
+            text_form, cell.source, _serialize_style(), str(IMAGE_SCALE)
+        )
         if "alt" in cell.metadata:
             output.metadata.setdefault("image/png", {})
             output.metadata["image/png"]["alt"] = cell.metadata["alt"]
@@ -152,6 +171,9 @@ def _reuse_images(saved_cell: NotebookNode, cell: NotebookNode) -> None:
                 "fingerprint"
             ] and saved_outputs.read_png_description(png) == output.data.get("text/plain", ""):
                 output.data["image/png"] = png
+                saved_metadata = saved_output.metadata.get("image/png", {})
+                for name in saved_metadata.keys() & {"width", "height"}:
+                    output.metadata["image/png"][name] = saved_metadata[name]
                 # A view also keeps its data, whose last digits vary, but gets the current script.
                 if data := (
                     saved_outputs.read_view_data(saved_output)

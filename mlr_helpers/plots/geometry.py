@@ -5,6 +5,7 @@ and each point is adjusted so that its distance from the surface is still its re
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,6 +58,10 @@ class SurfaceGeometry:
         self.columns = [get_float_column(model, column) for column in self.over]
         limit = MAX_POINTS_3D if len(self.over) == 2 else MAX_POINTS
         self.rows = sample_row_indices(model.residuals.to_numpy(), *self.columns, max_count=limit)
+
+    @cached_property
+    def fitted_surfaces(self) -> list[LevelSurface]:
+        return self.compute_surfaces()
 
     def compute_surfaces(self, guess: np.ndarray | None = None) -> list[LevelSurface]:
         """Return one surface per level, for the coefficients `guess` or else the fitted ones."""

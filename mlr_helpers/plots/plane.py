@@ -125,7 +125,7 @@ def configure_axes(geometry: SurfaceGeometry, ax: Any) -> Any:
     target_label = format_label(geometry.target_label, 30, max_lines=2)
     if len(over) == 2:
         style_3d_axes(ax, [*(format_label(name, 20, max_lines=2) for name in over), target_label])
-        surfaces = geometry.compute_surfaces()
+        surfaces = geometry.fitted_surfaces
         ax.view_init(ELEVATION, choose_azimuth(surfaces))
         pad_wide_tick_labels(ax, [*geometry.columns, concatenate_z_values(surfaces)])
     elif over:
@@ -160,7 +160,8 @@ def choose_azimuth(surfaces: list[LevelSurface]) -> int:
 
 def draw_surfaces(geometry: SurfaceGeometry, ax: Any, guess: np.ndarray | None) -> None:
     """Draw the surfaces for the coefficients `guess`, or else for the fitted ones."""
-    surfaces, count = geometry.compute_surfaces(guess), len(geometry.rows)
+    surfaces = geometry.fitted_surfaces if guess is None else geometry.compute_surfaces(guess)
+    count = len(geometry.rows)
     areas, codes = compute_marker_areas(geometry), geometry.codes[geometry.rows]
     if not geometry.over:
         style = {} if areas is None else {"s": areas[np.argsort(codes, kind="stable")]}

@@ -31,16 +31,20 @@ class View:
     def render_png(self) -> str:
         """Return `figure` as a base64 PNG whose Description is the view's text form."""
         self.figure.savefig(source := io.BytesIO(), format="png", pil_kwargs={"compress_level": 0})
-        metadata = PngImagePlugin.PngInfo()
-        metadata.add_text("Description", repr(self), zip=True)
-        # A palette cuts the size to a third, and an output holds the image twice.
-        image = Image.open(source).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
-        image.save(output := io.BytesIO(), format="png", pnginfo=metadata)
-        return base64.b64encode(output.getvalue()).decode()
+        return encode_palette_png(Image.open(source), repr(self))
 
     def _repr_mimebundle_(self, **_options: object) -> dict[str, str]:
         png = self.render_png()
         return {"text/html": render_output(self.data, png), "image/png": png}
+
+
+def encode_palette_png(image: Image.Image, description: str) -> str:
+    """Return `image` as a base64 PNG with a palette, which cuts its size to a third."""
+    metadata = PngImagePlugin.PngInfo()
+    metadata.add_text("Description", description, zip=True)
+    reduced = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+    reduced.save(output := io.BytesIO(), format="png", pnginfo=metadata)
+    return base64.b64encode(output.getvalue()).decode()
 
 
 def render_output(data: ViewData, png: str) -> str:

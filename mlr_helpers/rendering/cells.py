@@ -57,8 +57,13 @@ def render_output(output: NotebookNode, converter: MathConverter) -> str:
 def render_figure(cell: NotebookNode) -> str:
     """Return one <figure> with the image outputs of `cell`, or "" if it has none."""
     alt = escape(str(cell.metadata.get("alt", "")))
-    uris = [get_bundle_data_uri(output.data) for output in cell.outputs if has_image(output)]
-    images = "".join(f'<img src="{escape(uri)}" alt="{alt}">' for uri in uris)
+    images = ""
+    for output in filter(has_image, cell.outputs):
+        size = output.get("metadata", {}).get("image/png", {})  # where pixels are not CSS pixels
+        attributes = "".join(
+            f' {n}="{escape(str(size[n]))}"' for n in ("width", "height") if n in size
+        )
+        images += f'<img src="{escape(get_bundle_data_uri(output.data))}" alt="{alt}"{attributes}>'
     return images and f"<figure>{images}</figure>"
 
 
