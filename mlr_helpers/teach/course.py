@@ -26,8 +26,14 @@ LESSONS = [
     "11_model_selection",
     "12_weighted_least_squares",
 ]
-REFERENCE_NOTEBOOKS = ["check_your_homework", "reading_regression_output"]
-DECK_NOTEBOOKS = [*LESSONS]
+LESSONS_WITHOUT_EXERCISES = [PRIMER, "13_why_the_formulas_hold", "14_logistic_regression"]
+REFERENCE_NOTEBOOKS = [
+    *LESSONS_WITHOUT_EXERCISES,
+    "check_your_homework",
+    "reading_regression_output",
+    "more_procedures",
+]
+DECK_NOTEBOOKS = [*LESSONS, *LESSONS_WITHOUT_EXERCISES, "more_procedures"]
 # A clone's directory may also hold its owner's data, reports and grades, which must not be copied.
 COURSE_FILES = [
     START_PAGE,
