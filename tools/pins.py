@@ -1,38 +1,42 @@
-"""Record a digest of each lesson's variants, so that a test fails if a student's data change."""
+"""Record digests of the variants, so that a test fails if a student's data change."""
 
 import argparse
-import hashlib
 import json
-import pkgutil
-from collections.abc import Mapping
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from mlr_helpers.teach.exercises import lessons
-from mlr_helpers.teach.exercises.questions import Choice, Function, Numbers, Question
-from mlr_helpers.teach.exercises.variants import derive_variant_id, generate_variant
+from mlr_helpers.teach.exercises import Choice, Function, Matching, Numbers, Order, Written
+from mlr_helpers.teach.exercises.assignment import Assignment, list_lesson_ids, load_lesson
+from mlr_helpers.teach.exercises.questions import Question
+from mlr_helpers.teach.exercises.records import FORMAT_1_QUESTIONS, hash_data
+from mlr_helpers.teach.exercises.variants import derive_variant_id
 
 PINS_PATH = Path(__file__).parents[1] / "tests" / "frozen" / "variant_digests.json"
 STUDENT_COUNT = 40
 
 
-def list_lesson_numbers() -> list[str]:
-    names = (module.name for module in pkgutil.iter_modules(lessons.__path__))
-    return sorted(name.removeprefix("lesson_") for name in names if name.startswith("lesson_"))
+def list_pinned_groups(lesson_id: str) -> dict[str, Assignment]:
+    """Return the lesson's format 2 questions as "01", and each later file as "01/its_stem"."""
+    lesson, names = load_lesson(lesson_id), FORMAT_1_QUESTIONS.get(lesson_id, "").split()
+    groups = {lesson_id: lesson.select(names)} if names else {}
+    for section in lesson.sections:
+        if later_names := set(section.names) - set(names):
+            groups[f"{lesson_id}/{section.file.path.stem}"] = lesson.select(later_names)
+    return groups
 
 
-def hash_lesson(lesson: str) -> str:
+def hash_variants(assignment: Assignment) -> str:
     """Return a digest of the data, keys and marks of a class. Titles and hints are excluded."""
     parts = [
-        generate_variant(lesson, derive_variant_id("pin", lesson, str(index)))
+        assignment.generate_variant(derive_variant_id("pin", assignment.id, str(index)))
         for index in range(STUDENT_COUNT)
     ]
-    fields = [
-        [part.tables, part.givens, part.files, [*map(get_grading_fields, part.questions)]]
-        for part in parts
-    ]
-    return hashlib.sha256(json.dumps(canonicalize_value(fields)).encode()).hexdigest()[:16]
+    return hash_data(
+        [
+            [part.tables, part.givens, part.files, [*map(get_grading_fields, part.questions)]]
+            for part in parts
+        ]
+    )
 
 
 def get_grading_fields(question: Question) -> list[Any]:
@@ -45,21 +49,13 @@ def get_grading_fields(question: Question) -> list[Any]:
             return [*common, question.tolerance, list(question.cases.values())]
         case Choice():
             return [*common, [question.order.index(text) for text in question.wrong]]
+        case Order():
+            return [*common, list(question.steps.values())]
+        case Matching():
+            return [*common, list(map(sorted, question.accepted_letters))]
+        case Written():
+            return common
     raise TypeError(f"Add the grading fields of the question type {type(question).__name__}.")
-
-
-def canonicalize_value(value: Any) -> Any:
-    """Return JSON data with numbers at six significant digits, identical on every machine."""
-    if isinstance(value, Real):
-        # The offset moves rounding noise away from zero, and short decimals away from ties.
-        return f"{(float(value) + 0.0123456789) * 1.0000314159:.6g}"
-    if isinstance(value, Mapping):
-        return [[str(key), canonicalize_value(item)] for key, item in value.items()]
-    if hasattr(value, "__array__"):
-        return canonicalize_value(value.__array__().tolist())
-    if isinstance(value, list | tuple | range):
-        return [canonicalize_value(item) for item in value]
-    return str(value)
 
 
 def read_pins() -> dict[str, str]:
@@ -68,15 +64,17 @@ def read_pins() -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.pins", description=__doc__)
-    parser.add_argument("lessons", nargs="*", help="to pin again; default: those not yet pinned")
-    pins = read_pins()
-    requested = parser.parse_args().lessons or [
-        lesson for lesson in list_lesson_numbers() if lesson not in pins
-    ]
-    digests = {lesson: hash_lesson(lesson) for lesson in requested}
+    parser.add_argument("names", nargs="*", help="unreleased parts to pin again, such as 13/proof")
+    pins, names = read_pins(), parser.parse_args().names
+    digests = {
+        name: hash_variants(group)
+        for lesson_id in list_lesson_ids()
+        for name, group in list_pinned_groups(lesson_id).items()
+        if name in names or name not in pins
+    }
     text = json.dumps(pins | digests, indent=1, sort_keys=True)
     PINS_PATH.write_text(text + "\n", encoding="utf-8", newline="\n")
-    print(f"Pinned {', '.join(digests) or 'no new lesson'}.")
+    print(f"Pinned {', '.join(digests) or 'no new part'}.")
 
 
 if __name__ == "__main__":

@@ -1,64 +1,70 @@
-"""Find the solution notebook in an edited copy of the course, and detect edits that it omits."""
+"""Refuse an edited copy of the course, because handouts are built from the installed questions."""
 
+import json
 from pathlib import Path
 
-from nbformat import NotebookNode
+import nbformat
 
 from mlr_helpers.errors import FileFormatError
 from mlr_helpers.teach import course
-from mlr_helpers.teach.exercises import lessons
+from mlr_helpers.teach.exercises.assignment import Assignment
+from mlr_helpers.teach.exercises.question_files import BANK_DIRECTORY
 
-from .solutions import read_solution_notebook, strip_solutions
+from .notebooks import DIGEST_KEY, hash_sources
+
+# The digests of the notebooks of the releases that did not store one in each notebook.
+RELEASED_DIGESTS_PATH = Path(__file__).with_name("released_digests.json")
 
 
-def find_solution_notebook(lesson_name: str) -> Path:
-    """Return the solution notebook in the working directory's course, or else the installed one.
+def check_local_course(assignment: Assignment) -> list[Path]:
+    """Raise if the working directory's course has edits that `assignment` would omit.
 
-    Raise FileFormatError if that course has edits that a handout built from it would omit.
+    Return that course's unedited notebooks that are from another release.
     """
-    filename = f"{lesson_name}.ipynb"
-    installed_path = course.NOTEBOOK_DIRECTORY / "solutions" / filename
     if (directory := course.find_local_course()) is None:
-        return installed_path
-    if not (path := directory / "solutions" / filename).is_file():
-        path = installed_path
-    _check_question_bank(directory.resolve().parent, lesson_name[:2])
-    if _has_exercise_edits(exercise_path := directory / "exercises" / filename, path):
-        raise FileFormatError(
-            f"{exercise_path} was edited, but handouts are built from {path}. Make the edits "
-            f"there, if the class should get them. Then rename {exercise_path}, and rerun.",
-            code="edited_exercises",
-        )
-    return path
+        return []
+    files = [section.file for section in assignment.sections if not section.file.is_own]
+    outdated_paths = []
+    for name in dict.fromkeys(file.path.parent.name for file in files):
+        check_question_files(directory.resolve().parent, name)
+        for relative_path in (f"solutions/{name}.ipynb", f"exercises/{name}.ipynb"):
+            if (path := directory / relative_path).is_file():
+                installed_path = course.NOTEBOOK_DIRECTORY / relative_path
+                if read_digest(path, name) != read_digest(installed_path, name):
+                    outdated_paths.append(path)
+    return outdated_paths
 
 
-def _has_exercise_edits(path: Path, solution_path: Path) -> bool:
-    """Return whether `path` differs from both its solution notebook and its installed version."""
-    if not path.is_file():
-        return False
-    sources = _list_sources(read_solution_notebook(path))
-    if sources == _list_sources(strip_solutions(read_solution_notebook(solution_path))):
-        return False
-    installed_path = course.NOTEBOOK_DIRECTORY / "exercises" / path.name
-    if path.samefile(installed_path):  # a clone has no original to compare with
-        return path.stat().st_mtime > solution_path.stat().st_mtime
-    return sources != _list_sources(read_solution_notebook(installed_path))
+def read_digest(path: Path, lesson_name: str) -> str:
+    """Return the digest of the notebook's cells, and raise if they were edited."""
+    try:
+        digest = hash_sources(notebook := nbformat.read(path, as_version=4))
+    except ValueError, AttributeError, nbformat.ValidationError:
+        raise FileFormatError(f"{path} is damaged, or is not a notebook.") from None
+    if digest in [
+        notebook.metadata.get(DIGEST_KEY),
+        *json.loads(RELEASED_DIGESTS_PATH.read_bytes()),
+    ]:
+        return digest
+    raise FileFormatError(
+        f"{path} was edited, but handouts are built from question files. To change a question, "
+        f"copy its file from {BANK_DIRECTORY / lesson_name}, edit the copy, and list it in an "
+        "assignment file such as week1.toml. To omit a question, list only the others. Then "
+        f"rename {path}, and rerun.",
+        code="edited_notebook",
+    )
 
 
-def _check_question_bank(clone_directory: Path, lesson: str) -> None:
-    relative_path = Path(*lessons.__name__.split("."), f"lesson_{lesson}.py")
-    local_path = clone_directory / relative_path
-    installed_path = Path(lessons.__file__).with_name(relative_path.name)
-    if (
-        local_path.is_file()
-        and local_path.read_bytes().split() != installed_path.read_bytes().split()
-    ):
-        raise FileFormatError(
-            f"{local_path} differs from the installed questions, which mlr uses. In "
-            f'{clone_directory}, run: python -m pip install -e ".[teach]"',
-            code="edited_bank",
-        )
-
-
-def _list_sources(notebook: NotebookNode) -> list[str]:
-    return [source for cell in notebook.cells if (source := cell.source.strip())]
+def check_question_files(clone_directory: Path, lesson_name: str) -> None:
+    installed_directory = BANK_DIRECTORY / lesson_name
+    relative_directory = Path(*installed_directory.parts[-5:])
+    for path in filter(Path.is_file, (clone_directory / relative_directory).glob("[!.]*")):
+        installed_path = installed_directory / path.name
+        if not installed_path.is_file() or (
+            path.read_bytes().split() != installed_path.read_bytes().split()
+        ):
+            raise FileFormatError(
+                f"{path} differs from the installed questions, which mlr uses. In "
+                f'{clone_directory}, run: python -m pip install -e ".[teach]"',
+                code="edited_bank",
+            )

@@ -32,19 +32,20 @@ def read_solution_notebook(path: Path) -> NotebookNode:
 
 
 def strip_solutions(solution_notebook: NotebookNode) -> NotebookNode:
-    """Return a copy with a placeholder for each solution. It still runs without an error."""
+    """Return a copy with a placeholder for the solution in each code cell."""
     notebook = deepcopy(solution_notebook)
     for cell in notebook.cells:
-        markers = re.findall("(BEGIN|END) SOLUTION", cell.source)
-        if markers != ["BEGIN", "END"] * len(SOLUTION_PATTERN.findall(cell.source)):
-            raise FileFormatError(f"Solution markers do not pair up in this cell: {cell.source!r}")
-        replacement = build_placeholder if cell.cell_type == "code" else ""
-        try:
-            cell.source = SOLUTION_PATTERN.sub(replacement, cell.source).strip()
-        except SyntaxError as error:
-            raise FileFormatError(f"SyntaxError: {error.msg}, in {cell.source!r}") from None
-    notebook.cells = [cell for cell in notebook.cells if cell.source]
+        if cell.cell_type == "code" and SOLUTION_PATTERN.search(cell.source):
+            cell.source = strip_solution(cell.source)
     return notebook
+
+
+def strip_solution(source: str) -> str:
+    """Return `source` with a placeholder for each solution. It still runs without an error."""
+    markers = re.findall("(BEGIN|END) SOLUTION", source)
+    if not markers or markers != ["BEGIN", "END"] * len(SOLUTION_PATTERN.findall(source)):
+        raise FileFormatError("Put the solution between ### BEGIN SOLUTION and ### END SOLUTION.")
+    return SOLUTION_PATTERN.sub(build_placeholder, source).strip()
 
 
 def build_placeholder(region: re.Match[str]) -> str:

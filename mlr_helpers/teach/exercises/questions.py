@@ -1,4 +1,4 @@
-"""The three question types.
+"""The question types. choices.py has two more.
 
 `parse_answer` converts a Python object to JSON data in the student's kernel. `grade_answer` grades
 that data, there and again in `mlr grade`, and accepts any JSON value without raising.
@@ -9,7 +9,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from itertools import batched, compress
 from operator import or_
@@ -29,6 +29,8 @@ DIGITS_HINT = (
     "That is close. Keep every digit until the last step, then round as the question says."
 )
 DEFAULT_HINT = "That is not one of the usual mistakes. Go through the steps again, one at a time."
+MEDIA = ("notebook", "site", "paper", "quiz")
+MAX_WRITTEN_LENGTH = 20_000
 MATRIX_LABEL = re.compile(r"row \d+ column (\d+)")
 
 
@@ -47,12 +49,32 @@ class GradeResult:
 
 @dataclass
 class Question(ABC):
-    """The interface of a question type."""
+    """The interface of a question type.
+
+    `needs` names the earlier questions of the part whose answers or data this one uses. `media`
+    lists where it can be asked: "paper" means that a pencil and a calculator are enough.
+    `critical_values` lists those to print with it: (0.975, df) for t, (0.95, df1, df2) for F.
+    """
 
     name: str
     title: str
     marks: int
     has_displayable_answer = True  # whether a feedback page shows the expected answer
+    is_automatic = True  # False if a person marks it
+    _: KW_ONLY
+    needs: Sequence[str] = ()
+    media: Sequence[str] = MEDIA
+    critical_values: Sequence[tuple[float, ...]] = ()
+    data_digest: str = field(default="", init=False)  # set for an instructor's own question
+
+    @property
+    def local_name(self) -> str:
+        """The name in the question file, without an assignment's prefix such as "01/"."""
+        return self.name.rpartition("/")[2]
+
+    def list_inputs(self) -> list[object]:
+        """Return what an answer depends on, besides the part's data."""
+        return []
 
     @abstractmethod
     def parse_answer(self, answer: Any) -> ParsedAnswer:
@@ -118,6 +140,10 @@ class Numbers(Question):
         For each known mistake, its hint and the values that it produces.
     terms : sequence of str, optional
         The labels of the same values in a Series of coefficients.
+    needs : sequence of str, optional
+        The earlier questions of the same part whose answers or data this one uses.
+    media : sequence of str, optional
+        Where it can be asked, from "notebook", "site", "paper" and "quiz". The default is all.
 
     Examples
     --------
@@ -214,7 +240,9 @@ class Numbers(Question):
         return [float(value) for value in self.key.values()]
 
     def is_well_posed(self) -> bool:
-        """Return whether every mistake, exact or rounded, receives its own hint."""
+        """Return whether the key is finite, and each mistake, exact or rounded, gets its hint."""
+        if not all(map(math.isfinite, self.get_expected_answer())):
+            return False
         for hint, values in self.parsed_mistakes:
             rounded = list(map(round, values, self.get_decimal_counts(len(values)), strict=True))
             if self.grade_answer(values).hint != hint or self.grade_answer(rounded).hint != hint:
@@ -223,7 +251,31 @@ class Numbers(Question):
 
 
 @dataclass
-class Choice(Question):
+class Lettered(Question):
+    """A question with lettered options. `order` is shuffled when a variant is generated."""
+
+    _: KW_ONLY
+    order: Sequence[str] = ()
+    is_markdown: bool = False  # whether the options are Markdown with TeX, or plain text
+
+    @abstractmethod
+    def list_statements(self) -> list[str]:
+        """Return the options before they are shuffled."""
+
+    @property
+    def options(self) -> dict[str, str]:
+        """The statements by letter."""
+        return dict(zip(ascii_uppercase, self.order, strict=False))
+
+    def get_letter(self, statement: str) -> str:
+        return ascii_uppercase[self.order.index(statement)]
+
+    def list_inputs(self) -> list[object]:
+        return list(self.order)
+
+
+@dataclass
+class Choice(Lettered):
     """A multiple-choice question with one true statement.
 
     Parameters
@@ -251,12 +303,9 @@ class Choice(Question):
 
     right: str
     wrong: dict[str, str]
-    order: Sequence[str] = ()
 
-    @property
-    def options(self) -> dict[str, str]:
-        """The statements by letter."""
-        return dict(zip(ascii_uppercase, self.order, strict=False))
+    def list_statements(self) -> list[str]:
+        return [self.right, *self.wrong]
 
     def parse_answer(self, answer: Any) -> ParsedAnswer:
         items = answer if isinstance(answer, list | tuple) else [answer]
@@ -280,7 +329,43 @@ class Choice(Question):
         return f"{recorded}: {statement}" if statement else "none of the choices"
 
     def get_expected_answer(self) -> str:
-        return ascii_uppercase[self.order.index(self.right)]
+        return self.get_letter(self.right)
+
+
+@dataclass
+class Written(Question):
+    """A question whose answer is text, which a person marks.
+
+    Its model answer and its rubric are cells of the question file, so no handout contains them.
+
+    Parameters
+    ----------
+    name, title, marks
+        As for `Numbers`.
+
+    Examples
+    --------
+    >>> Written("meaning", "Interpret a slope", marks=2).parse_answer(" It is a rate. ").value
+    'It is a rate.'
+    """
+
+    has_displayable_answer = is_automatic = False
+
+    def parse_answer(self, answer: Any) -> ParsedAnswer:
+        if is_blank(answer) or (isinstance(answer, str) and answer.strip() == "..."):
+            return ParsedAnswer(None)
+        if not isinstance(answer, str) or len(answer) > MAX_WRITTEN_LENGTH:
+            raise AnswerFormatError(f"Give text in quotes, up to {MAX_WRITTEN_LENGTH} characters.")
+        return ParsedAnswer(answer.strip())
+
+    def grade_answer(self, recorded: object) -> GradeResult:
+        return GradeResult(0)
+
+    def format_answer(self, recorded: object) -> str:
+        return recorded[:MAX_WRITTEN_LENGTH] if isinstance(recorded, str) else ""
+
+    def get_expected_answer(self) -> str:
+        return ""
 
 
 @dataclass
@@ -316,7 +401,11 @@ class Function(Question):
     key: Callable[..., object]
     mistakes: Sequence[tuple[str, Callable[..., object]]] = ()
     tolerance: float = 1e-6
+    media: Sequence[str] = field(default=("notebook",), kw_only=True)
     has_displayable_answer = False
+
+    def list_inputs(self) -> list[object]:
+        return list(self.cases.values())
 
     def parse_answer(self, answer: Any) -> ParsedAnswer:
         if is_blank(answer):
@@ -334,8 +423,10 @@ class Function(Question):
         for index, (case, arguments) in enumerate(self.cases.items()):
             values = parse_recorded_numbers(recorded[index] if is_complete else None)
             if not self.matches_result(values, self.key(*arguments)):
-                hint = self.select_hint(values, case)
-                return GradeResult(0, hint, "It works on other input." if index else "")
+                detail = describe_call(arguments, values) + " It works on other input." * bool(
+                    index
+                )
+                return GradeResult(0, self.select_hint(values, case), detail)
         return GradeResult(self.marks)
 
     @np.errstate(all="ignore")
@@ -357,6 +448,17 @@ class Function(Question):
 
     def get_expected_answer(self) -> list[Values]:
         return [to_numbers(self.key(*arguments)) for arguments in self.cases.values()]
+
+
+def describe_call(arguments: tuple, values: Values) -> str:
+    """Return the arguments of a failed test case and its flattened result, both abbreviated."""
+
+    def format_array(value: object) -> str:
+        options: dict[str, Any] = {"separator": ", ", "threshold": 12, "edgeitems": 2}
+        return " ".join(np.array2string(np.asarray(value), precision=4, **options).split())
+
+    result = format_array(np.array(values, dtype=float).squeeze()) if values else "no number"
+    return f"Given {' and '.join(map(format_array, arguments))}, it returned {result}."
 
 
 def run_test_case(function: Callable[..., object], case: str, arguments: tuple) -> ParsedAnswer:

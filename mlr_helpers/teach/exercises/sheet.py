@@ -2,32 +2,25 @@
 
 import time
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 from typing import Any
 
-import pandas as pd
 lazy import IPython.display
 
-from mlr_helpers.errors import FileFormatError, InvalidArgumentError, make_unknown_name_error
+from mlr_helpers.errors import FileFormatError, InvalidArgumentError, UnknownNameError
 from mlr_helpers.text import escape_markdown
 
 from .answers import AnswerFormatError, is_blank
-from .questions import Choice, Question
-from .records import FORMAT, AssignmentId
-from .variants import (
-    PRACTICE,
-    Part,
-    derive_class_variant_id,
-    generate_variant,
-    normalize_student_id,
-)
+from .assignment import Assignment, load_lesson, restore_assignment
+from .cells import read_texts
+from .choices import Matching
+from .execution import render_workings
+from .part_data import MISSING_ID_ADVICE, PartData, get_named_item
+from .question_files import unpack_files
+from .questions import GradeResult
+from .records import FORMAT, AssignmentId, build_format_error, get_format_error
+from .scoring import grade_answers
+from .variants import PRACTICE, derive_class_variant_id, normalize_student_id
 
-MISSING_ID_ADVICE = [
-    "Type your student id first.",
-    'Put it between the quotes of student_id = "" in the first code cell, and run that cell again.',
-]
 RESTART_ADVICE = [
     "Restarted the kernel, or rerun the first cell?",
     "Earlier answers stay in their outputs. Run all cells to count them here.",
@@ -38,13 +31,6 @@ CHANGED_ID_ADVICE = [
 ]
 
 
-class Given(SimpleNamespace):
-    """Named values, displayed as a one-row table and read as attributes."""
-
-    def _repr_html_(self) -> str:
-        return pd.DataFrame([vars(self)], dtype=str).to_html(index=False)
-
-
 class MimeBundle(dict[str, str]):
     """Display data. Outside IPython, `display` prints its plain text."""
 
@@ -52,13 +38,13 @@ class MimeBundle(dict[str, str]):
         return self["text/plain"]
 
 
-class Sheet:
-    """The exercises of one lesson.
+class Sheet(PartData):
+    """The exercises of one lesson or assignment.
 
     Parameters
     ----------
     lesson : str
-        The lesson number, such as "01".
+        The lesson number, such as "01". `mlr assign` may set an assignment's name instead.
     variant : str, default "practice"
         Any text. Each variant has its own data.
     student_id : str, optional
@@ -71,6 +57,8 @@ class Sheet:
         Whether a check reports if the answer is correct.
     format : int, optional
         Set by `mlr assign`: the version of the notebook's metadata.
+    files : str, optional
+        Set by `mlr assign`: the generators and the data of the instructor's own questions.
 
     Examples
     --------
@@ -89,111 +77,31 @@ class Sheet:
         questions: Sequence[str] | None = None,
         feedback: bool = True,
         format: int = FORMAT,
+        files: str = "",
     ) -> None:
         if format > FORMAT:
             raise FileFormatError("This notebook needs a newer mlr-helpers. Upgrade it and rerun.")
-        lesson = str(lesson).zfill(2)
-        self._feedback, self._has_typed_id = feedback, key is not None
+        super().__init__(None)
+        self._assignment = load_sheet_assignment(str(lesson), questions or [], files)
+        self._feedback, self._has_typed_id, self._format = feedback, key is not None, format
         self._answers: dict[str, Any] = {}
         self._timestamp = 0.0
-        self._directory: TemporaryDirectory[str] | None = None
-        self._part: Part | None = None
+        lesson = self._assignment.id
         if key is not None:
             student_id = "" if is_blank(student_id) else str(student_id).strip()
             if not normalize_student_id(student_id):
                 display_paragraphs(MISSING_ID_ADVICE)
                 return
             variant = derive_class_variant_id(key, lesson, student_id)
-        self._part = generate_variant(lesson, variant)
-        if questions is not None:
-            self._part.questions = select_questions(self._questions, questions)
+        self._variant, self._part = variant, self._assignment.generate_variant(variant)
+        if questions is not None:  # a format 2 copy may display the data of an omitted question
+            self._part.questions = [self._questions[name] for name in questions]
         self._max_score = sum(question.marks for question in self._part.questions)
         self._id = AssignmentId(lesson, student_id, variant, format) if student_id else None
         heading = f"Exercises {lesson} for {student_id}:" if student_id else f"Exercises {lesson}:"
         totals = f"{len(self._questions)} questions, {self._max_score} marks."
         fields = {"questions": list(self._questions)} if format > 1 else {}
         self._display_record([heading, totals], **fields)
-
-    @property
-    def _data(self) -> Part:
-        if self._part is None:  # default data would let a student solve the wrong variant
-            raise InvalidArgumentError(" ".join(MISSING_ID_ADVICE), code="no_student_id")
-        return self._part
-
-    @property
-    def _questions(self) -> dict[str, Question]:
-        return {question.name: question for question in self._data.questions}
-
-    def table(self, name: str) -> pd.DataFrame:
-        """Return a new copy of one of the sheet's tables.
-
-        Parameters
-        ----------
-        name : str
-            The table's name.
-
-        Returns
-        -------
-        DataFrame
-            The table, indexed from 1.
-
-        Examples
-        --------
-        >>> sheet = Sheet("01")
-        Exercises 01: 8 questions, 15 marks.
-        >>> sheet.table("kiosk").columns.tolist()
-        ['y', 'X1', 'X2']
-        """
-        table = pd.DataFrame(get_named_item("table", name, self._data.tables))
-        return table.set_axis(pd.RangeIndex(1, len(table) + 1))
-
-    def given(self, name: str) -> Given:
-        """Return the input values of a question.
-
-        Parameters
-        ----------
-        name : str
-            The name of the set of values.
-
-        Returns
-        -------
-        Given
-            A namespace with one attribute for each value.
-
-        Examples
-        --------
-        >>> sheet = Sheet("01")
-        Exercises 01: 8 questions, 15 marks.
-        >>> sheet.given("new_day")
-        Given(X1=11, X2=4)
-        """
-        return Given(**get_named_item("set of values", name, self._data.givens))
-
-    def file(self, name: str) -> Path:
-        """Write one of the sheet's data files to a temporary directory.
-
-        Parameters
-        ----------
-        name : str
-            The file's name.
-
-        Returns
-        -------
-        Path
-            The file. It is deleted with the sheet.
-
-        Examples
-        --------
-        >>> sheet = Sheet("09")
-        Exercises 09: 8 questions, 13 marks.
-        >>> sheet.file("survey.csv").is_file()
-        True
-        """
-        text = get_named_item("file", name, self._data.files)
-        self._directory = self._directory or TemporaryDirectory(prefix="mlr_")
-        path = Path(self._directory.name, name)
-        path.write_text(text, encoding="utf-8")
-        return path
 
     def choices(self, name: str) -> None:
         """Display the options of a multiple-choice question.
@@ -213,34 +121,11 @@ class Sheet:
         C. Day 6.
         D. Day 8.
         """
-        display_paragraphs(*([f"{key}.", text] for key, text in self._get_options(name).items()))
-
-    def letter(self, name: str, substring: str) -> str:
-        """Return the letter of an option, which differs between variants.
-
-        Parameters
-        ----------
-        name : str
-            The name of a multiple-choice question.
-        substring : str
-            Text that occurs in exactly one option.
-
-        Returns
-        -------
-        str
-            The letter to pass to `check`.
-
-        Examples
-        --------
-        >>> sheet = Sheet("01")
-        Exercises 01: 8 questions, 15 marks.
-        >>> sheet.letter("meaning", "same temperature")
-        'B'
-        """
-        letters = [letter for letter, text in self._get_options(name).items() if substring in text]
-        if len(letters) != 1:
-            raise InvalidArgumentError(f"{len(letters)} options contain {substring!r}; expected 1.")
-        return letters[0]
+        question = self._get_lettered(name)
+        rows = enumerate(question.rows if isinstance(question, Matching) else [], start=1)
+        paragraphs = [[f"Row {number}:", text] for number, text in rows]
+        paragraphs += [[f"{letter}.", text] for letter, text in question.options.items()]
+        display_paragraphs(*paragraphs, is_markdown=question.is_markdown)
 
     def check(self, name: str, answer: object) -> None:
         """Record an answer, and display its marks and a hint unless `feedback` is False.
@@ -266,7 +151,11 @@ class Sheet:
         try:
             parsed = question.parse_answer(answer)
         except AnswerFormatError as error:
-            display_paragraphs(["Invalid answer format.", str(error)])
+            message = ["Invalid answer format.", str(error)]
+            if self._format < 3:
+                display_paragraphs(message)
+            else:
+                self._record_answer(name, build_format_error(str(error)), message)
             return
         if parsed.value is None:
             # No record, so a blank duplicate of the cell cannot override an answer in another.
@@ -274,17 +163,43 @@ class Sheet:
             display_paragraphs(["Not answered yet.", advice])
             return
         self._answers[name] = parsed.value
-        if self._feedback:
-            grade = question.grade_answer(parsed.value)
+        if not question.is_automatic:
+            message = ["Recorded.", "A person marks this answer."]
+        elif self._feedback:
+            grade = self._grade_answers()[name]
             heading = "✗ Not yet." if grade.hint else "✓ Right."
             marks = f"Marks: {grade.marks} of {question.marks}."
             message = [heading, parsed.warning, grade.hint, grade.detail, marks]
         else:
             formatted = question.format_answer(parsed.value).rstrip(".")
             message = ["Recorded:", f"{formatted}.", parsed.warning]
-        # Execution counts restart with each kernel, so only a timestamp can order the records.
-        self._timestamp = max(time.time(), self._timestamp + 0.001)
-        self._display_record(message, question=name, answer=parsed.value, time=self._timestamp)
+        self._record_answer(name, parsed.value, message)
+
+    def show_working(self, name: str) -> None:
+        """Display the working of a pencil question, with this sheet's numbers.
+
+        Parameters
+        ----------
+        name : str
+            The question's name. An assigned notebook shows no working.
+
+        Examples
+        --------
+        >>> sheet = Sheet("08")
+        Exercises 08: 7 questions, 11 marks.
+        >>> sheet.show_working("loo")  # doctest: +ELLIPSIS
+        The residual is $e = y - ...
+        """
+        get_named_item("question", name, self._questions)
+        if self._id or self._has_typed_id:
+            raise InvalidArgumentError("An assigned notebook shows no working.")
+        texts = read_texts(self._assignment)
+        for section, text in zip(self._assignment.sections, texts, strict=True):
+            if name in section.names:
+                workings = render_workings(text, section.generate(self._variant))
+                working = workings.get(name, "This question has no pencil working.")
+                bundle = MimeBundle({"text/markdown": working, "text/plain": working})
+                IPython.display.display(bundle, raw=True, metadata=None)
 
     def progress(self) -> None:
         """Display the questions with no answer in this session, and the score if `feedback`.
@@ -298,53 +213,70 @@ class Sheet:
         Restarted the kernel, or rerun the first cell? Earlier answers stay in their outputs. ...
         Marks in this session: 0 of 15.
         """
-        unanswered = ", ".join(
-            f"{number} ({question.title})"
+        labels = {
+            question.name: f"{number} ({question.title})"
             for number, question in enumerate(self._data.questions, start=1)
-            if question.name not in self._answers
+        }
+        unanswered = ", ".join(labels[name] for name in labels if name not in self._answers)
+        invalid = ", ".join(
+            labels[n] for n, value in self._answers.items() if get_format_error(value)
         )
-        paragraphs = [["All answered."]]
+        paragraphs = [] if invalid else [["All answered."]]
         if unanswered:  # a kernel cannot read the outputs that an earlier kernel saved
             paragraphs = [["No answer checked in this session:", f"{unanswered}."], RESTART_ADVICE]
             if self._has_typed_id:
                 paragraphs.append(CHANGED_ID_ADVICE)
+        if invalid:
+            paragraphs.append(["Invalid answer format:", f"{invalid}."])
         if self._feedback:
-            answers = self._answers.items()
-            score = sum(self._questions[name].grade_answer(value).marks for name, value in answers)
+            score = sum(grade.marks for grade in self._grade_answers().values())
             heading = "Marks in this session:" if unanswered else "Marks so far:"
-            paragraphs.append([heading, f"{score} of {self._max_score}."])
+            written = sum(item.marks for item in self._data.questions if not item.is_automatic)
+            note = f"A person marks the written answers, for {written} of them." if written else ""
+            paragraphs.append([heading, f"{score} of {self._max_score}.", note])
         if self._id:
             paragraphs.append(["Save the notebook", "before you hand it in."])
         display_paragraphs(*paragraphs)
 
-    def _get_options(self, name: str) -> dict[str, str]:
-        choices = {key: item for key, item in self._questions.items() if isinstance(item, Choice)}
-        return get_named_item("multiple-choice question", name, choices).options
+    def _grade_answers(self) -> dict[str, GradeResult]:
+        return grade_answers(self._data.questions, self._answers, self._format)
+
+    def _record_answer(self, name: str, value: object, message: list[str]) -> None:
+        self._answers[name] = value
+        # Execution counts restart with each kernel, so only a timestamp can order the records.
+        self._timestamp = max(time.time(), self._timestamp + 0.001)
+        fields = {"data": digest} if (digest := self._questions[name].data_digest) else {}
+        self._display_record(message, question=name, answer=value, time=self._timestamp, **fields)
 
     def _display_record(self, paragraph: list[str], **fields: object) -> None:
         """Display `paragraph`. In an assigned notebook, store `fields` in the output's metadata."""
         display_paragraphs(paragraph, metadata=self._id.to_metadata(**fields) if self._id else {})
 
 
-def select_questions(available: dict[str, Question], names: Sequence[str]) -> list[Question]:
-    if unknown_names := [name for name in names if name not in available]:
+def load_sheet_assignment(lesson: str, names: Sequence[str], files: str) -> Assignment:
+    """Return the assignment with the questions `names`. Only a lesson's have no prefix."""
+    advice = "Install your instructor's version of the course, and restart the kernel."
+    if any("/" in name for name in names):
+        try:
+            return restore_assignment(lesson, names, unpack_files(files) if files else {})
+        except UnknownNameError as error:
+            raise FileFormatError(f"The installed mlr-helpers is too old. {advice}") from error
+    assignment = load_lesson(lesson)
+    known_names = {name for section in assignment.sections for name in section.names}
+    if unknown_names := [name for name in names if name not in known_names]:
         raise FileFormatError(
-            f"The installed mlr-helpers lacks the question {unknown_names[0]!r}. "
-            "Install your instructor's version of the course, and restart the kernel."
+            f"The installed mlr-helpers lacks the question {unknown_names[0]!r}. {advice}"
         )
-    return [available[name] for name in names]
+    return assignment
 
 
-def get_named_item[Item](kind: str, name: str, items: dict[str, Item]) -> Item:
-    if name not in items:
-        raise make_unknown_name_error(kind, name, items)
-    return items[name]
-
-
-def display_paragraphs(*paragraphs: list[str], metadata: dict[str, Any] | None = None) -> None:
-    """Display each paragraph, a list of plain-text sentences, with its first item in bold."""
+def display_paragraphs(
+    *paragraphs: list[str], metadata: dict[str, Any] | None = None, is_markdown: bool = False
+) -> None:
+    """Display each paragraph, a list of sentences, with its first item in bold."""
     pairs = [(heading, " ".join(filter(None, sentences))) for heading, *sentences in paragraphs]
-    markdown = ("**{}** {}".format(*map(escape_markdown, pair)).strip() for pair in pairs)
+    to_markdown = str if is_markdown else escape_markdown
+    markdown = ("**{}** {}".format(*map(to_markdown, pair)).strip() for pair in pairs)
     text = "\n".join(" ".join(pair).strip() for pair in pairs)
     bundle = MimeBundle({"text/markdown": "\n\n".join(markdown), "text/plain": text})
     IPython.display.display(bundle, raw=True, metadata=metadata)

@@ -1,7 +1,7 @@
 """Generate each student's variant: the same on every machine, and in every later release.
 
-A lesson is a list of parts. A part generator samples data and returns questions about it. Each has
-its own random stream, named by its seed key, so adding one does not change the others' numbers.
+A part generator samples data and returns questions about it. Each has its own random stream, named
+by its seed key, so adding one does not change the others' numbers.
 """
 
 import hmac
@@ -9,16 +9,17 @@ import random
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from itertools import repeat, starmap
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from mlr_helpers.errors import LimitError, UnknownNameError
+from mlr_helpers.errors import InvalidArgumentError, LimitError
 
-from .questions import Choice, Question
+from .questions import Lettered, Question
+lazy from .assignment import load_lesson
 
 DEFAULT_SEED = "0"
 PRACTICE = "practice"  # the variant in the self-study notebooks
@@ -180,6 +181,28 @@ class Draw:
         """
         return sorted(items, key=lambda _: self.unit())
 
+    def rows(self, table: pd.DataFrame, count: int) -> pd.DataFrame:
+        """Return a random subset of a table's rows, in their order, indexed from 0.
+
+        Parameters
+        ----------
+        table : DataFrame
+            The table, which is not modified.
+        count : int
+            The number of rows, which are sampled without replacement.
+
+        Examples
+        --------
+        >>> Draw("example").rows(pd.DataFrame({"x": range(100)}), 3)["x"].tolist()
+        [20, 81, 83]
+        """
+        if count > len(table):
+            raise InvalidArgumentError(f"count is {count}, but the table has {len(table)} rows.")
+        indices: set[int] = set()
+        while len(indices) < count:
+            indices.add(self.integer(0, len(table) - 1))
+        return table.iloc[sorted(indices)].reset_index(drop=True)
+
 
 @dataclass
 class Part:
@@ -187,10 +210,10 @@ class Part:
 
     Parameters
     ----------
-    questions : sequence of Numbers, Choice or Function
+    questions : sequence of Question
         The questions, in the order in which the notebook asks them.
     tables : dict, optional
-        For each name passed to `Sheet.table`, a dict of columns.
+        For each name passed to `Sheet.table`, a dict of columns or a DataFrame.
     givens : dict, optional
         For each name passed to `Sheet.given`, a dict of scalars.
     files : dict, optional
@@ -206,7 +229,7 @@ class Part:
     """
 
     questions: Sequence[Question]
-    tables: dict[str, dict[str, Any]] = field(default_factory=dict)
+    tables: dict[str, Any] = field(default_factory=dict)
     givens: dict[str, dict[str, float]] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)
 
@@ -229,53 +252,39 @@ def require(*conditions: object) -> None:
     ...     n = draw.integer(1, 100)
     ...     require(n % 2 == 0, n > 90)
     ...     return Part([], givens={"sample": {"n": n}})
-    >>> generate_part(generate_even_part, "practice").givens
+    >>> generate_part(generate_even_part, "practice", "generate_even_part").givens
     {'sample': {'n': 92}}
     """
     if not all(conditions):
         raise RejectedSampleError
 
 
-def generate_part(entry: PartGenerator | tuple[str, PartGenerator], variant: str) -> Part:
-    """Run an `entry` of PARTS: (seed key, generator), or a generator whose name is its seed key."""
-    seed_key, generate = entry if isinstance(entry, tuple) else (entry.__name__, entry)
+def generate_part(generate: Any, variant: str, seed_key: str = "") -> Part:
+    """Run `generate` until its sample is accepted, and shuffle the questions' options."""
+    seed_key, generate = generate if isinstance(generate, tuple) else (seed_key, generate)
     draw = Draw(f"{variant}/{seed_key}")
     for _ in range(MAX_ATTEMPTS):
         try:
-            part = generate(draw)
+            if not isinstance(part := generate(draw), Part):
+                raise InvalidArgumentError("`generate` must return a Part.")
             require(all(question.is_well_posed() for question in part.questions))
         except RejectedSampleError:
             continue
         for question in part.questions:
-            if isinstance(question, Choice):
+            if isinstance(question, Lettered):
                 shuffle = Draw(f"{variant}/choices/{question.name}").shuffled
-                question.order = shuffle([question.right, *question.wrong])
+                question.order = shuffle(question.list_statements())
         return part
     raise LimitError(
-        f"The part {generate.__name__!r} found no suitable numbers. Check its conditions, and that "
-        "each mistake leads to a different answer.",
+        f"The part {seed_key!r} found no suitable numbers. Check its conditions, that its key is "
+        "finite, and that each mistake leads to a different answer.",
         code="no_valid_sample",
     )
 
 
-def load_part_entries(lesson: str) -> list[PartGenerator | tuple[str, PartGenerator]]:
-    """Return the list PARTS of `lesson`, such as "01"."""
-    module_name = f"{__package__}.lessons.lesson_{lesson}"
-    try:
-        return import_module(module_name).PARTS
-    except ModuleNotFoundError as error:
-        if error.name != module_name:
-            raise
-        raise UnknownNameError(f"There are no exercises for lesson {lesson!r}.") from None
+def load_part_entries(lesson: str) -> list[Any]:
+    return [(item.file.path.stem, item.file.generator) for item in load_lesson(lesson).sections]
 
 
 def generate_variant(lesson: str, variant: str) -> Part:
-    """Return all the parts of `lesson`, such as "01", merged into one."""
-    merged = Part([])
-    for entry in load_part_entries(lesson):
-        part = generate_part(entry, variant)
-        merged.questions = [*merged.questions, *part.questions]
-        merged.tables |= part.tables
-        merged.givens |= part.givens
-        merged.files |= part.files
-    return merged
+    return load_lesson(lesson).generate_variant(variant)
