@@ -19,8 +19,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from mlr_helpers.teach.assignments.handouts import Assignment
+from mlr_helpers.teach.assignments.handouts import Handout
 from mlr_helpers.teach.course import LESSONS
+from mlr_helpers.teach.exercises.assignment import load_assignment
 from mlr_helpers.teach.exercises.records import parse_metadata
 from mlr_helpers.teach.exercises.variants import (
     DEFAULT_SEED,
@@ -119,7 +120,7 @@ def print_worksheet_times() -> None:
 
 def build_nbgrader_notebook() -> NotebookNode:
     """Return lesson 1's solutions, with every check as a test cell."""
-    notebook = Assignment("01_by_hand", DEFAULT_SEED, feedback=True, with_solutions=True).template
+    notebook = Handout(load_assignment("01"), DEFAULT_SEED, with_solutions=True).template
     questions = iter(enumerate(generate_variant("01", PRACTICE).questions))
     cells = []
     for cell in notebook.cells:

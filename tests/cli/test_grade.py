@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mlr_helpers.cli import progress
-from mlr_helpers.teach.exercises.lessons import hints
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.grading import submissions
 from tests.support.notebooks import (
     get_cell,

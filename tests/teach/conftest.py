@@ -7,13 +7,14 @@ from itertools import count
 import pytest
 from bs4 import BeautifulSoup
 
-from mlr_helpers.teach.assignments.handouts import CLASS_ID, Assignment
+from mlr_helpers.teach.assignments.handouts import CLASS_ID, Handout
+from mlr_helpers.teach.exercises.assignment import load_assignment
 from tests.support.notebooks import answer_handout, read_gradebook, run_cli, write_roster
 
 
 @cache
 def build_handout(student_id=CLASS_ID, lesson_name="01_by_hand", seed="spring"):
-    return Assignment(lesson_name, seed, True, False).build_handout(student_id)
+    return Handout(load_assignment(lesson_name), seed).build_notebook(student_id)
 
 
 class Classroom:

@@ -8,10 +8,10 @@ from textwrap import dedent
 
 import nbformat
 import pytest
+from mlr_helpers.teach.exercises.lessons import lesson_01
 
 from mlr_helpers.teach.course import NOTEBOOK_DIRECTORY, START_PAGE
 from mlr_helpers.teach.exercises import Sheet
-from mlr_helpers.teach.exercises.lessons import lesson_01
 from tests.support.notebooks import (
     answer_handout,
     get_cell,

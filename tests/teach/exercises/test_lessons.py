@@ -9,6 +9,7 @@ from itertools import pairwise
 import nbformat
 import numpy as np
 import pytest
+from tools.blanks import EXERCISES_DIRECTORY
 
 from mlr_helpers.teach.assignments.handouts import SELF_STUDY_TAG, Assignment
 from mlr_helpers.teach.assignments.roster import Roster
@@ -20,7 +21,7 @@ from mlr_helpers.teach.assignments.solutions import (
 )
 from mlr_helpers.teach.course import LESSONS
 from mlr_helpers.teach.exercises.answers import to_numbers
-from mlr_helpers.teach.exercises.lessons import hints
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.questions import Choice, Function, Numbers
 from mlr_helpers.teach.exercises.variants import PRACTICE, derive_variant_id, generate_variant
 from mlr_helpers.teach.grading.grader import Grader
@@ -28,7 +29,6 @@ from mlr_helpers.teach.grading.submissions import parse_submission
 from tests.course.test_links import extract_links
 from tests.support import notebooks
 from tools import pins, prose
-from tools.blanks import EXERCISES_DIRECTORY
 
 SOLUTION_PATHS = sorted(SOLUTIONS_DIRECTORY.glob("*.ipynb"))
 SEED, CLASS_SIZE = "spring", 300

@@ -10,10 +10,11 @@ import statsmodels.api as sm
 
 from mlr_helpers.errors import FileFormatError, LimitError, UnknownNameError
 from mlr_helpers.teach.exercises import Sheet, questions
-from mlr_helpers.teach.exercises.lessons import hints
-from mlr_helpers.teach.exercises.lessons.reference import ReferenceFit
+from mlr_helpers.teach.exercises.assignment import load_lesson
+from mlr_helpers.teach.exercises.bank import hints
+from mlr_helpers.teach.exercises.bank.reference import ReferenceFit
 from mlr_helpers.teach.exercises.questions import Function, Numbers
-from mlr_helpers.teach.exercises.variants import Draw, Part, generate_part, generate_variant
+from mlr_helpers.teach.exercises.variants import Draw, Part, generate_part
 
 
 @pytest.fixture
@@ -148,7 +149,7 @@ def test_lesson_1_hints_match_independently_computed_mistakes(sheet, check):
 
 def test_lesson_1_has_small_integers_and_matches_statsmodels():
     for variant in map(str, range(200)):
-        part = generate_variant("01", variant)
+        part = load_lesson("01").generate_variant(variant)
         key = {question.name: question.get_expected_answer() for question in part.questions}
         kiosk, season = pd.DataFrame(part.tables["kiosk"]), pd.DataFrame(part.tables["season"])
         assert kiosk.isin(range(70)).all(axis=None)
@@ -218,7 +219,7 @@ def test_record_contains_answer_but_no_marks(displays):
     Sheet("01", "v", student_id="*007*").check("slopes", [Fraction(1, 2), np.int64(3)])
     record = displays[-1][1]["mlr"]
     assert record.pop("time") > 0
-    id_fields = {"format": 2, "lesson": "01", "student_id": "*007*", "variant": "v"}
+    id_fields = {"format": 3, "lesson": "01", "student_id": "*007*", "variant": "v"}
     assert record == id_fields | {"question": "slopes", "answer": [0.5, 3.0]}
     assert "*007*" not in displays[0][2]
 
@@ -233,7 +234,7 @@ def test_table_returns_independent_copy(sheet):
 def test_invalid_sheet_arguments_raise_typed_errors(sheet):
     with pytest.raises(UnknownNameError, match="Did you mean 'slopes'"):
         sheet.check("slope", 1)
-    with pytest.raises(UnknownNameError, match="no exercises for lesson '77'"):
+    with pytest.raises(UnknownNameError, match="no lesson '77'"):
         Sheet("77")
     with pytest.raises(FileFormatError, match="newer mlr-helpers"):
         Sheet("01", format=99)
@@ -244,7 +245,7 @@ def test_mistake_equal_to_key_exhausts_sampling():
         return Part([Numbers("q", "Q", 1, {"b": 2}, 1, [("Added, not multiplied.", [1 + 1])])])
 
     with pytest.raises(LimitError, match="'build_ill_posed_part'"):
-        generate_part(build_ill_posed_part, "any")
+        generate_part(build_ill_posed_part, "any", "build_ill_posed_part")
 
 
 def test_reference_fit_matches_statsmodels():

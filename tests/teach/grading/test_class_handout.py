@@ -42,7 +42,7 @@ def test_worked_class_handout_earns_full_marks(options, classroom, execute_noteb
 def test_empty_id_displays_instructions_and_no_data(execute_notebook, tmp_path):
     notebook = execute_notebook(assign_class_handout(tmp_path / "out"), allow_errors=True)
     assert get_output_text(get_cell(notebook, "setup")).startswith("Type your student id")
-    assert "Type your student id" in get_cell(notebook, "kiosk").outputs[0].evalue
+    assert "Type your student id" in get_cell(notebook, "cell-4").outputs[0].evalue
 
 
 def test_existing_class_handout_is_never_replaced(tmp_path):

@@ -1,10 +1,9 @@
 """Lesson 1 inside XᵀX."""
 
 from mlr_helpers.teach.exercises import Draw, Numbers, Part
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.reference import add_intercept_column, compute_centered_sum
 from mlr_helpers.teach.exercises.bank.sampling import round_to_int, sample_zero_sum_integers
-
-from . import hints
 
 
 def generate(draw: Draw) -> Part:

@@ -3,12 +3,11 @@
 import numpy as np
 
 from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.reference import (
     add_intercept_column,
     solve_least_squares,
 )
-
-from . import hints
 
 
 def generate(draw: Draw) -> Part:

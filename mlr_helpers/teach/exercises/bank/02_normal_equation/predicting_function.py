@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlr_helpers.teach.exercises import Draw, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.builders import build_function_part
 from mlr_helpers.teach.exercises.bank.reference import (
     ReferenceFit,
@@ -10,8 +11,6 @@ from mlr_helpers.teach.exercises.bank.reference import (
     solve_least_squares,
 )
 from mlr_helpers.teach.exercises.bank.sampling import sample_predictors, sample_regression_data
-
-from . import hints
 
 
 def generate(draw: Draw) -> Part:

@@ -8,14 +8,13 @@ from mlr_helpers.derivation.formulas import build_matrix_formulas
 from mlr_helpers.derivation.mistakes import compute_wrong_answers, round_early
 from mlr_helpers.derivation.problem import build_integer_problem
 from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.reference import (
     add_intercept_column,
 )
 from mlr_helpers.teach.exercises.bank.sampling import (
     round_to_int,
 )
-
-from . import hints
 
 
 def compute_exact_inverse(matrix: np.ndarray) -> np.ndarray:

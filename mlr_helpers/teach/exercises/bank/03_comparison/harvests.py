@@ -5,10 +5,9 @@ from math import log10
 import numpy as np
 
 from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.reference import ReferenceFit, add_intercept_column
 from mlr_helpers.teach.exercises.bank.sampling import round_to_int
-
-from . import hints
 
 STILL_STANDARDIZED = "Your b1 is still per standard deviation. Turn it back into a slope per year."
 

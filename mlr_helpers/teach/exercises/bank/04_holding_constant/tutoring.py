@@ -3,10 +3,9 @@
 import numpy as np
 
 from mlr_helpers.teach.exercises import Choice, Draw, Numbers, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.reference import ReferenceFit
 from mlr_helpers.teach.exercises.bank.sampling import round_to_int
-
-from . import hints
 
 
 def generate(draw: Draw) -> Part:

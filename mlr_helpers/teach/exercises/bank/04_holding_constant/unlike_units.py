@@ -3,8 +3,7 @@
 from fractions import Fraction
 
 from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
-
-from . import hints
+from mlr_helpers.teach.exercises.bank import hints
 
 
 def generate(draw: Draw) -> Part:

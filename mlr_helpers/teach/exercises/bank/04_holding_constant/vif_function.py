@@ -3,11 +3,10 @@
 import numpy as np
 
 from mlr_helpers.teach.exercises import Draw, Part
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.builders import build_function_part
 from mlr_helpers.teach.exercises.bank.reference import solve_least_squares
 from mlr_helpers.teach.exercises.bank.sampling import sample_predictors
-
-from . import hints
 
 
 def compute_tolerances(table: np.ndarray, intercept: bool = True) -> np.ndarray:

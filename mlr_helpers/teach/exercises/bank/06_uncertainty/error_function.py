@@ -6,6 +6,7 @@ import numpy as np
 
 from mlr_helpers.derivation.mistakes import DF_MISTAKES, HINTS
 from mlr_helpers.teach.exercises import Draw, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.builders import build_function_part
 from mlr_helpers.teach.exercises.bank.reference import (
     ReferenceFit,
@@ -13,8 +14,6 @@ from mlr_helpers.teach.exercises.bank.reference import (
     solve_least_squares,
 )
 from mlr_helpers.teach.exercises.bank.sampling import sample_regression_data
-
-from . import hints
 
 
 def generate(draw: Draw) -> Part:

@@ -3,11 +3,10 @@
 import numpy as np
 
 from mlr_helpers.teach.exercises import Draw, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.builders import build_function_part
 from mlr_helpers.teach.exercises.bank.reference import add_intercept_column, compute_hat_diagonal
 from mlr_helpers.teach.exercises.bank.sampling import sample_predictors
-
-from . import hints
 
 
 def generate(draw: Draw) -> Part:

@@ -3,14 +3,13 @@
 import numpy as np
 
 from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.reference import (
     ReferenceFit,
     add_intercept_column,
     compute_rms,
     solve_least_squares,
 )
-
-from . import hints
 
 
 def generate(draw: Draw) -> Part:

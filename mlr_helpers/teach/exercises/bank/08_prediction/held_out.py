@@ -3,11 +3,10 @@
 import numpy as np
 
 from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.reference import (
     compute_rms,
 )
-
-from . import hints
 
 
 def generate(draw: Draw) -> Part:

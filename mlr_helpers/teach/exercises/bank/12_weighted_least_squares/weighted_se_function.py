@@ -5,14 +5,13 @@ from functools import partial
 import numpy as np
 
 from mlr_helpers.teach.exercises import Draw, Part, require
+from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.builders import build_function_part
 from mlr_helpers.teach.exercises.bank.reference import (
     add_intercept_column,
     solve_least_squares,
 )
 from mlr_helpers.teach.exercises.bank.sampling import sample_regression_data
-
-from . import hints
 
 
 def compute_standard_errors(
