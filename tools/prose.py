@@ -1,4 +1,4 @@
-"""Extract the numbers in a Markdown cell, and compare them with its check comment's values."""
+"""Extract a Markdown cell's terms and numbers, and compare the numbers with its check comment."""
 
 import ast
 import html
@@ -92,6 +92,12 @@ class Number:
 def strip_code(markdown: str) -> str:
     """Return `markdown` with code spans and fenced blocks replaced by a separator."""
     return CODE_PATTERN.sub(";", markdown)
+
+
+def extract_bold_phrases(markdown: str) -> list[str]:
+    """Return the text of each `**bold**` span in `markdown`, outside code and comments."""
+    text = CHECK_PATTERN.sub("", strip_code(markdown))
+    return re.findall(r"\*\*((?:(?!\n\n).)+?)\*\*", text, flags=re.DOTALL)
 
 
 def extract_numbers(markdown: str) -> list[Number]:
