@@ -187,11 +187,14 @@ def test_only_observation_of_a_level_is_listed_and_explained(run_lesson):
     lesson = run_lesson(DATA, ["air_flow", "shift"])
 
     influence = lesson.sections["Does one observation decide it?"]
-    assert re.match(r"20 .* only once .* 1 +NaN$", influence.splitlines()[1])
+    # The last of 21 observations is on line 22 of the file, after the header.
+    assert re.match(r"22 .* only once .* 1 +NaN$", influence.splitlines()[2])
     assert "shift[only once]" in influence  # the refit keeps the level
     precision = lesson.sections["How steady are the slopes?"]
     assert re.search(r"air_flow +[\d.]+ +NaN +NaN", precision)
-    assert "row 20 (the only observation where shift is only once)" in precision
+    for text in (precision, lesson.report):
+        assert "line 22 (the only observation where shift is only once)" in text
+        assert not re.search(r"\brow \d", text)
     assert "robust (HC3) standard errors" in precision
     assert "leverage 1" in lesson.sections["A conclusion has five parts"]
 
