@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from mlr_helpers.teach.course import NOTEBOOK_DIRECTORY, list_lessons
+from mlr_helpers.teach.course import NOTEBOOK_DIRECTORY, list_deck_notebooks
 from tools.prose import extract_bold_phrases
 
 from .test_links import START_PATH, read_markdown
@@ -37,7 +37,7 @@ def glossary():
     return terms_by_notebook
 
 
-@pytest.mark.parametrize("lesson", list_lessons(), ids=lambda lesson: lesson.stem)
+@pytest.mark.parametrize("lesson", list_deck_notebooks(), ids=lambda lesson: lesson.stem)
 def test_lesson_introduces_at_most_30_terms(lesson, glossary):
     # A term that the glossary credits to the lesson counts even if it is not in bold.
     defined_elsewhere = set().union(*(glossary[file] for file in glossary if file != lesson))
