@@ -93,7 +93,7 @@ def test_site_has_the_edits_and_no_other_file(directory, capsys):
     assert lesson.h1.text.startswith("Edited") and lesson.find(id="guess-first")
     assert not lesson.find("script") and "press_shift_enter" not in lesson.text
     assert not find_files(site, "confidential") and not (directory / "executed").exists()
-    assert "Text(0.5" not in lesson.text and "Run the notebook to see" in lesson.text
+    assert "Text(0.5" not in lesson.text and "shows only in the notebook" in lesson.text
     assert f"exercises/{LESSON}.ipynb, cells 2, 3: The code was not run" in capsys.readouterr().err
     assert not find_files(site, str(directory))
     assert not find_files(site / "exercises", "on <b>")

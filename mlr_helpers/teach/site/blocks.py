@@ -35,9 +35,11 @@ MAX_UNWRAPPED_CELL_LENGTH = 9  # characters, as in "lesson 10"
 MAX_UNSTACKED_ROW_LENGTH = 60  # mean characters; a phone shows longer rows of prose as lists
 
 
-def render_component(name: str, /, *arguments: object, **options: object) -> Tag:
-    """Return the element that the macro `name` of components.html renders."""
-    macro = getattr(ENVIRONMENT.get_template("teach/site/components.html").module, name)
+def render_component(
+    name: str, /, *arguments: object, template: str = "components.html", **options: object
+) -> Tag:
+    """Return the element that the macro `name` of `template` renders."""
+    macro = getattr(ENVIRONMENT.get_template(f"teach/site/{template}").module, name)
     return BeautifulSoup(macro(*arguments, **options), "html.parser").find_all(recursive=False)[0]
 
 
@@ -122,7 +124,7 @@ class CellRenderer:
             if has_image(output):
                 html = cells.render_figure(NotebookNode(cell | {"outputs": [output]}))
             elif find_unsupported_mime_type(output):
-                html = '<p class="note">Run the notebook to see this output.</p>'
+                html = '<p class="note">This output shows only in the notebook.</p>'
             elif is_plot_repr(output, cell):
                 continue
             else:

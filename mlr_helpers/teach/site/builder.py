@@ -33,10 +33,7 @@ SPHINX_CONFIG = {
     "smartquotes": False,
 }
 # Blocks any request to another host that a notebook's own HTML or CSS would make.
-SECURITY_POLICY = (
-    '<meta http-equiv="Content-Security-Policy" '
-    "content=\"default-src 'self' file: data: blob: 'unsafe-inline'\">"
-)
+SECURITY_POLICY = "default-src 'self' file: data: blob: 'unsafe-inline'"
 UNUSED_FILES = {".buildinfo", "objects.inv"}
 
 
@@ -45,13 +42,15 @@ class Page:
     """The content of a page.
 
     `navigation` maps the caption of each group of child pages to their toctree entries.
-    `scripts` are paths in `_static`.
+    `scripts` and `stylesheets` are paths in `_static`.
     """
 
     title: str
     blocks: list[Tag]
     navigation: dict[str, Sequence[str]] = field(default_factory=dict)
     scripts: list[str] = field(default_factory=list)
+    stylesheets: list[str] = field(default_factory=list)
+    security_policy: str = SECURITY_POLICY
 
 
 class HtmlNode(nodes.Element):
@@ -112,9 +111,13 @@ def run_sphinx(pages: Mapping[str, Page], static_files: Mapping[str, bytes]) -> 
             return [section]
 
     def add_page_assets(app: Sphinx, name: str, _: str, context: dict[str, Any], *__: Any) -> None:
-        context["metatags"] = SECURITY_POLICY
-        for script in pages[name].scripts if name in pages else []:
+        page = pages.get(name, Page(name, []))  # Sphinx adds the search page
+        policy = page.security_policy
+        context["metatags"] = f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        for script in page.scripts:
             app.add_js_file(script, priority=900, loading_method="defer")
+        for stylesheet in page.stylesheets:
+            app.add_css_file(stylesheet, priority=900)
 
     with TemporaryDirectory() as name, patch_docutils(), docutils_namespace():
         source, static, output, cache = (

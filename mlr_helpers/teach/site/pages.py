@@ -1,4 +1,4 @@
-"""Assemble the site: a page and a download for each notebook, the glossary and the decks."""
+"""Assemble the site: a page and a download for each notebook, the glossary, decks and zip."""
 
 import json
 from dataclasses import dataclass
@@ -13,8 +13,10 @@ from mlr_helpers.rendering.math_font import build_math_stylesheet
 from mlr_helpers.teach import course
 from mlr_helpers.teach.slides.page import build_deck
 
+from .archive import ARCHIVE_PATH, build_course_zip
 from .blocks import CellRenderer, get_relative_url, render_component
 from .builder import Page, run_sphinx
+from .calculator.page import CALCULATOR_PAGE, add_calculator
 from .exercises import ExercisePage, render_solutions
 from .guesses import insert_guesses
 from .sources import CourseReader, Source, build_download
@@ -57,16 +59,23 @@ class SiteAssembler:
 
     def assemble_site(self) -> Site:
         pages = {source.page_name: self.build_page(source) for source in self.sources.values()}
+        if CALCULATOR_PAGE in pages:
+            self.warnings += add_calculator(pages[CALCULATOR_PAGE], self.static_files)
         references = [name for name in pages if "/" not in name]
-        references = [name for name in references if name not in ("index", *self.lessons)]
+        references = [
+            name for name in references if name not in ("index", CALCULATOR_PAGE, *self.lessons)
+        ]
         deck_titles = {name: pages[name].title for name in self.deck_names}
         extra_pages = {
             "glossary": build_glossary(pages["index"]),
             "slides": Page("Slides", [render_component("deck_list", deck_titles)]),
-            "notebooks": Page("Running the notebooks", [render_component("notebook_help")]),
+            "notebooks": Page(
+                "Running the notebooks", [render_component("notebook_help", ARCHIVE_PATH)]
+            ),
         }
         extra_pages = {name: page for name, page in extra_pages.items() if page.blocks}
         pages["index"].navigation = {
+            "": [CALCULATOR_PAGE] * (CALCULATOR_PAGE in pages),
             "Lessons": self.lessons,
             "Reference": [*references, *extra_pages],
         }
@@ -76,6 +85,8 @@ class SiteAssembler:
             pages[lesson].navigation = {"": entries}
         pages |= extra_pages
         self.add_decks()
+        notebooks = {f"{s.name}.ipynb": build_download(s, {}) for s in self.sources.values()}
+        self.files[ARCHIVE_PATH] = build_course_zip(notebooks | self.data_files)
         self.add_shared_assets(pages)
         files = run_sphinx(pages, self.static_files) | self.files
         files[course.START_PAGE.replace(".ipynb", ".html")] = files["index.html"]
@@ -124,6 +135,7 @@ class SiteAssembler:
         }
         if lesson in self.deck_names:
             paths["Slides"] = f"slides/{lesson}.html"
+        paths["Run it yourself"] = "notebooks.html"
         urls = {title: get_relative_url(path, source.page_name) for title, path in paths.items()}
         notebook_url = get_relative_url(source.download_path, source.page_name)
         return render_component("toolbar", urls, notebook_url)

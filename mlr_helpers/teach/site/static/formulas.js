@@ -51,18 +51,18 @@ function createWrappingLines(math) {
   });
 }
 
-const originalMath = new Map(
-  [...document.querySelectorAll(".formula")].map((formula) => [formula, formula.firstChild]),
-);
+const originalMath = new WeakMap();
 
 /** Wrap each formula that is too wide, then shrink those that still are. The rest scroll. */
 function fitFormulas() {
   const getRatio = (formula) => formula.clientWidth / formula.scrollWidth;
-  for (const [formula, math] of originalMath) {
-    if (!math.isConnected) formula.replaceChildren(math);
+  const formulas = [...document.querySelectorAll(".formula")];
+  for (const formula of formulas) {
+    if (!originalMath.has(formula)) originalMath.set(formula, formula.firstChild);
+    if (!originalMath.get(formula).isConnected) formula.replaceChildren(originalMath.get(formula));
     formula.style.fontSize = "";
   }
-  const wideFormulas = [...originalMath.keys()].filter((formula) => getRatio(formula) < 1);
+  const wideFormulas = formulas.filter((formula) => getRatio(formula) < 1);
   for (const formula of wideFormulas.filter((item) => getRatio(item) < 0.9)) {
     formula.replaceChildren(...createWrappingLines(originalMath.get(formula)));
   }
@@ -78,5 +78,8 @@ addEventListener("resize", () => {
   fittedWidth = innerWidth;
 });
 fitFormulas();
+document.fonts.addEventListener("loadingdone", fitFormulas);
 document.fonts.ready.then(fitFormulas);
-document.addEventListener("toggle", fitFormulas, { capture: true });
+const fitIfRevealed = ({ target }) => target.querySelector(".formula") && fitFormulas();
+document.addEventListener("toggle", fitIfRevealed, { capture: true });
+matchMedia("print").addEventListener("change", fitFormulas);

@@ -84,8 +84,20 @@ function enableLocalDownloads() {
   }
 }
 
-function addDataButtons() {
-  for (const element of document.querySelectorAll("article table.dataframe, article pre.file")) {
+/** Return a link that opens `table` in the calculator, or "" if it is not a table of observations. */
+function createCalculatorLink(table) {
+  const [header, ...rows] = formatTable(table, "\t").trimEnd().split("\n").map((line) => line.split("\t"));
+  const isNumeric = (_, index) => rows.every((row) => /^([-−]?[\d.,]+|NaN|)$/.test(row[index] ?? ""));
+  const isSummary = table.querySelector("math") || (!header[0] && !table.closest(".data"));
+  if (isSummary || rows.length < 3 || rows.length > 1000 || header.filter(isNumeric).length < 2) return "";
+  const url = new URL("check_your_homework.html", new URL(document.documentElement.dataset.content_root, location));
+  const holder = table.closest("[data-response]");
+  url.hash = new URLSearchParams({ table: formatTable(table, "\t"), response: holder?.dataset.response ?? "" });
+  return createElement("a", "Open in the calculator", { href: url });
+}
+
+function addDataButtons(root = document) {
+  for (const element of root.querySelectorAll("table.dataframe, pre.file")) {
     const isTable = element.tagName === "TABLE";
     const name = element.closest("[data-name]")?.dataset.name;
     if (isTable && element.rows.length < 3) continue;
@@ -100,7 +112,7 @@ function addDataButtons() {
       downloadText(getText(","), isTable ? `${name ?? "table"}.csv` : name);
     });
     const buttons = createElement("div", "", { className: "data-buttons" });
-    buttons.append(copyButton, downloadButton);
+    buttons.append(copyButton, downloadButton, isTable ? createCalculatorLink(element) : "");
     (element.closest(".table-frame") ?? element).after(buttons);
   }
 }
