@@ -29,6 +29,7 @@ from mlr_helpers.teach.notebooks import get_tags, is_source_hidden
 from .sources import Source
 
 PLOTTING_CALL = re.compile(r"\b(plt|ax|axes|fig)\.\w+\(")
+FIT_TARGET = re.compile(r'\b(?:fit|by_hand|normal_equation)\(\s*[^,()]+,\s*"([^"]+)"')
 LINK_SEPARATOR = re.compile(r"\s*[,·|]\s*")
 BASE64_IMAGE = re.compile(r"data:(image/[\w+.-]+);base64,(.*)", re.DOTALL)
 MAX_UNWRAPPED_CELL_LENGTH = 9  # characters, as in "lesson 10"
@@ -88,6 +89,7 @@ class CellRenderer:
         self.source, self.files = source, files
         self.linker = PageLinker(source.path.parent, page_paths, source.page_name)
         texts = (cell.source for cell in source.notebook.cells if cell.cell_type == "markdown")
+        self.targets = FIT_TARGET.findall("\n".join(cell.source for cell in source.notebook.cells))
         self.converter = create_math_converter("\n\n".join(texts))
 
     def render_cells(self, render: Callable[[int, NotebookNode], list[Tag]]) -> list[list[Tag]]:
@@ -142,6 +144,9 @@ class CellRenderer:
             self.extract_image(image)
         for table in container.find_all("table"):
             prepare_table(table)
+            names = [header.get_text() for header in table.select("thead th")]
+            if target := next((name for name in self.targets if name in names), None):
+                table["data-response"] = target  # for the link to the calculator
         for formula in container.find_all("math", display="block"):
             formula.wrap(Tag(name="span", attrs={"class": "formula scrollable"}))
         return list(container.find_all(recursive=False))

@@ -79,7 +79,8 @@ def build_assets() -> dict[str, bytes]:
     for (name, version, digest), members in PACKAGES.items():
         with tarfile.open(download_package(name, version, digest)) as archive:
             for member in members:
-                assert (file := archive.extractfile(f"package/{member}"))
+                file = archive.extractfile(f"package/{member}")
+                assert file is not None
                 files[f"{name}/{Path(member).name}"] = file.read()
     names = {path.relative_to(PACKAGE_DIRECTORY.parent).as_posix(): path for path in PYTHON_FILES}
     files["python.zip"] = build_zip({name: path.read_bytes() for name, path in names.items()})

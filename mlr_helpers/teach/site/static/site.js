@@ -92,7 +92,7 @@ function createCalculatorLink(table) {
   if (isSummary || rows.length < 3 || rows.length > 1000 || header.filter(isNumeric).length < 2) return "";
   const url = new URL("check_your_homework.html", new URL(document.documentElement.dataset.content_root, location));
   const holder = table.closest("[data-response]");
-  url.hash = new URLSearchParams({ table: formatTable(table, "\t"), response: holder?.dataset.response ?? "" });
+  url.hash = new URLSearchParams({ table: formatTable(table, "\t"), response: holder?.dataset.response ?? "y" });
   return createElement("a", "Open in the calculator", { href: url });
 }
 

@@ -127,6 +127,7 @@ function openLinkedTable() {
   const parameters = new URLSearchParams(location.hash.slice(1));
   if (!parameters.has("table")) return;
   const next = createState(parameters.get("table"));
+  Object.assign(next.paste, { decimal_mark: ".", layout: "header" });
   next.model.response = parameters.get("response") ?? "";
   history.replaceState(null, "", location.pathname); // a reload keeps the reader's later edits
   replaceState(next);
