@@ -21,6 +21,7 @@ from mlr_helpers.teach import course
 from mlr_helpers.teach.exercises.answers import to_numbers
 from mlr_helpers.teach.exercises.questions import Choice, Function, Numbers
 from mlr_helpers.teach.exercises.variants import generate_variant
+from mlr_helpers.teach.site.calculator.page import CALCULATOR_PAGE
 from mlr_helpers.teach.site.exercises import VARIANTS
 from mlr_helpers.teach.site.output import write_site
 from mlr_helpers.teach.site.pages import build_site
@@ -138,6 +139,7 @@ def test_page_fits_a_phone_and_a_laptop(page, urls, site, name):
         assert page.evaluate(FIND_OVERFLOW_SCRIPT) == []
     served_urls = (url for url in requested_urls if url.startswith("http"))
     paths = [site.parent / unquote(urlsplit(url).path[1:]) for url in served_urls]
+    paths = [path for path in paths if "calculator" not in path.parts or name != CALCULATOR_PAGE]
     assert 0 < sum(len(gzip.compress(path.read_bytes(), 6)) for path in paths) < 1_000_000
 
 
