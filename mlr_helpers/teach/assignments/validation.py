@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from string import ascii_uppercase
 
-lazy import matplotlib.pyplot as plt
+import numpy as np
 from nbformat import NotebookNode
+lazy import matplotlib.pyplot as plt
 
 from mlr_helpers.errors import DataError
 from mlr_helpers.teach.exercises.assignment import Assignment, Section
@@ -60,9 +61,9 @@ def validate_text(text: SectionText, part: Part) -> None:
     """Raise if the text lacks something that a student needs, in any medium."""
     for question, item in zip(part.questions, text.questions, strict=True):
         name, prose = question.local_name, join_sources(item.prompt, "markdown")
-        if isinstance(question, Numbers) and any(question.get_decimal_counts(len(question.key))):
-            if "decimal" not in prose:
-                raise text.file.make_error(f"Say how to round {name!r}, with {{{{decimals}}}}.")
+        is_rounded = isinstance(question, Numbers) and np.any(question.decimals)
+        if is_rounded and "decimal" not in prose:
+            raise text.file.make_error(f"Say how to round {name!r}, with {{{{decimals}}}}.")
         prose = join_sources([*text.introduction, *item.prompt, *item.explanation], "markdown")
         if match := UNFILLED_PATTERN.search(prose):
             raise text.file.make_error(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from mlr_helpers.errors import InvalidArgumentError, make_unknown_name_error
 
+from .choices import Matching
 from .questions import Lettered, Question
 from .variants import Part
 
@@ -143,6 +144,25 @@ class PartData:
         if len(letters) != 1:
             raise InvalidArgumentError(f"{len(letters)} options contain {substring!r}; expected 1.")
         return letters[0]
+
+    def rows(self, name: str) -> list[str]:
+        """Return the rows of a matching question, in order.
+
+        Parameters
+        ----------
+        name : str
+            The name of a question with lettered options. Other kinds than `Matching` have no rows.
+
+        Examples
+        --------
+        >>> from mlr_helpers.teach.exercises import Sheet
+        >>> sheet = Sheet("01")
+        Exercises 01: 8 questions, 15 marks.
+        >>> sheet.rows("plot")
+        []
+        """
+        question = self._get_lettered(name)
+        return list(question.rows) if isinstance(question, Matching) else []
 
     def _get_lettered(self, name: str) -> Lettered:
         lettered = {

@@ -12,7 +12,6 @@ from mlr_helpers.text import escape_markdown
 from .answers import AnswerFormatError, is_blank
 from .assignment import Assignment, load_lesson, restore_assignment
 from .cells import read_texts
-from .choices import Matching
 from .execution import render_workings
 from .part_data import MISSING_ID_ADVICE, PartData, get_named_item
 from .question_files import unpack_files
@@ -122,7 +121,7 @@ class Sheet(PartData):
         D. Day 8.
         """
         question = self._get_lettered(name)
-        rows = enumerate(question.rows if isinstance(question, Matching) else [], start=1)
+        rows = enumerate(self.rows(name), start=1)
         paragraphs = [[f"Row {number}:", text] for number, text in rows]
         paragraphs += [[f"{letter}.", text] for letter, text in question.options.items()]
         display_paragraphs(*paragraphs, is_markdown=question.is_markdown)

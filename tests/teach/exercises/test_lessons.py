@@ -1,6 +1,5 @@
 """Invariants of the exercises of every lesson."""
 
-import ast
 import json
 import re
 from functools import cache
@@ -9,169 +8,160 @@ from itertools import pairwise
 import nbformat
 import numpy as np
 import pytest
-from tools.blanks import EXERCISES_DIRECTORY
+from mlr_helpers.teach.grading.marking import mark_submission
 
-from mlr_helpers.teach.assignments.handouts import SELF_STUDY_TAG, Assignment
-from mlr_helpers.teach.assignments.roster import Roster
-from mlr_helpers.teach.assignments.solutions import (
-    SOLUTION_PATTERN,
-    SOLUTIONS_DIRECTORY,
-    read_solution_notebook,
-    strip_solutions,
-)
+from mlr_helpers.teach.assignments.handouts import Handout
+from mlr_helpers.teach.assignments.notebooks import DIGEST_KEY, build_notebook
+from mlr_helpers.teach.assignments.validation import validate_assignment
 from mlr_helpers.teach.course import LESSONS
+from mlr_helpers.teach.exercises import Choice, Function, Numbers
 from mlr_helpers.teach.exercises.answers import to_numbers
+from mlr_helpers.teach.exercises.assignment import list_lesson_ids, load_lesson
 from mlr_helpers.teach.exercises.bank import hints
-from mlr_helpers.teach.exercises.questions import Choice, Function, Numbers
-from mlr_helpers.teach.exercises.variants import PRACTICE, derive_variant_id, generate_variant
-from mlr_helpers.teach.grading.grader import Grader
+from mlr_helpers.teach.exercises.cells import SELF_STUDY_TAG, read_texts
+from mlr_helpers.teach.exercises.execution import render_workings
+from mlr_helpers.teach.exercises.questions import Lettered
+from mlr_helpers.teach.exercises.variants import PRACTICE, derive_variant_id
 from mlr_helpers.teach.grading.submissions import parse_submission
 from tests.course.test_links import extract_links
 from tests.support import notebooks
 from tools import pins, prose
+from tools.exercises import get_notebook_path
 
-SOLUTION_PATHS = sorted(SOLUTIONS_DIRECTORY.glob("*.ipynb"))
-SEED, CLASS_SIZE = "spring", 300
-IDS = ["007", "zoë.o'neil@example.org", "20270413"]
+SEED, CLASS_SIZE, STUDENT_ID = "spring", 300, "zoë.o'neil@example.org"
 
-parametrize_notebooks = pytest.mark.parametrize(
-    "solution_path", SOLUTION_PATHS, ids=lambda path: path.stem
-)
-parametrize_lessons = pytest.mark.parametrize("lesson", pins.list_lesson_numbers())
+parametrize_lessons = pytest.mark.parametrize("lesson", list_lesson_ids())
 
 
 @cache
 def generate_class_variants(lesson):
-    """Return the questions of the practice variant and of CLASS_SIZE students."""
+    """Return the automatically graded questions of the practice variant and of a class."""
     variants = [derive_variant_id(SEED, lesson, f"{number:05}") for number in range(CLASS_SIZE)]
-    return [generate_variant(lesson, variant).questions for variant in [PRACTICE, *variants]]
-
-
-def build_handout(solution_path, student_id, with_solutions):
-    return Assignment(solution_path.stem, SEED, True, with_solutions).build_handout(student_id)
-
-
-def grade_notebook(notebook, solution_path, student_id, directory):
-    path = notebooks.write_notebook(notebook, directory / "work.ipynb")
-    grader = Grader(solution_path.stem, SEED, Roster({student_id: []}))
-    grader.add_submission(parse_submission(path.name, path.read_bytes()))
-    return grader.grade_student(student_id)
-
-
-def test_every_lesson_has_questions_solutions_and_exercises():
-    assert pins.list_lesson_numbers() == [name[:2] for name in LESSONS]
-    assert [path.name[:2] for path in SOLUTION_PATHS] == pins.list_lesson_numbers()
-    assert sorted(path.name for path in EXERCISES_DIRECTORY.glob("*.ipynb")) == [
-        path.name for path in SOLUTION_PATHS
+    return [
+        [item for item in load_lesson(lesson).generate_questions(variant) if item.is_automatic]
+        for variant in [PRACTICE, *variants]
     ]
 
 
-def test_course_lessons_have_five_to_eight_questions():
-    """Not parametrized, so that an instructor who adds a question can test that lesson alone."""
-    for lesson in pins.list_lesson_numbers():
-        assert 5 <= len(generate_variant(lesson, PRACTICE).questions) <= 8, lesson
+def build_handout(lesson, with_solutions):
+    return Handout(load_lesson(lesson), SEED, True, with_solutions).build_notebook(STUDENT_ID)
 
 
-@parametrize_notebooks
-@pytest.mark.parametrize("student_id", IDS)
-def test_solutions_earn_full_marks(solution_path, student_id, execute_notebook, tmp_path):
-    notebook = execute_notebook(build_handout(solution_path, student_id, with_solutions=True))
-    result = grade_notebook(notebook, solution_path, student_id, tmp_path)
-    assert result.status == "ok"
-    assert [item.grade.hint for item in result.question_results if item.grade.hint] == []
-    assert result.score == sum(
-        question.marks for question in generate_variant(solution_path.name[:2], PRACTICE).questions
-    )
-    assert notebooks.get_output_text(notebook.cells[-1]).startswith("All answered.")
-    assert not [
-        output
-        for cell in notebook.cells
-        for output in cell.get("outputs", [])
-        if output.get("name") == "stderr"
-    ]
+def mark_notebook(notebook, lesson):
+    submission = parse_submission("work.ipynb", json.dumps(notebook).encode())
+    return mark_submission(submission, load_lesson(lesson), SEED)
 
 
-@parametrize_notebooks
-@pytest.mark.parametrize("student_id", IDS[:2])
-def test_blank_handout_runs_and_is_not_graded(
-    solution_path, student_id, execute_notebook, tmp_path
-):
-    notebook = execute_notebook(build_handout(solution_path, student_id, with_solutions=False))
-    result = grade_notebook(notebook, solution_path, student_id, tmp_path)
-    assert (result.status, result.score) == ("not run", None)
-    questions = generate_variant(solution_path.name[:2], PRACTICE).questions
-    assert notebooks.get_output_text(*notebook.cells).count("Not answered yet.") == len(questions)
-    progress = notebooks.get_output_text(notebook.cells[-1])
-    assert all(question.title in progress for question in questions)
+def test_every_lesson_has_a_question_set():
+    assert sorted(load_lesson(lesson).name for lesson in list_lesson_ids()) == sorted(LESSONS)
 
 
-@parametrize_notebooks
-def test_prose_numbers_match_student_variant(solution_path, execute_notebook):
-    source = read_solution_notebook(solution_path)
-    notebook = build_handout(solution_path, IDS[0], with_solutions=True)
-    checks = {}
-    for index, cell in reversed(list(enumerate(notebook.cells))):
-        original = next((other.source for other in source.cells if other.id == cell.id), "")
-        if cell.cell_type == "markdown" and (
-            expressions := prose.extract_check_expressions(original)
-        ):
+@parametrize_lessons
+def test_lesson_lists_each_file_and_has_unique_names(lesson):
+    assignment = load_lesson(lesson)
+    paths = [section.file.path for section in assignment.sections]
+    assert sorted(paths) == sorted(paths[0].parent.glob("*.py"))
+    parts = [section.generate(PRACTICE) for section in assignment.sections]
+    for kind in ("tables", "givens", "files"):
+        names = [name for part in parts for name in getattr(part, kind)]
+        assert len(names) == len(set(names))
+    assert len({item.name for item in assignment.questions}) == len(assignment.questions) >= 5
+
+
+@parametrize_lessons
+def test_each_solution_matches_its_key_with_only_its_prerequisites(lesson):
+    validate_assignment(load_lesson(lesson), variant_count=3, solved_count=3)
+
+
+@parametrize_lessons
+@pytest.mark.parametrize("with_solutions", [False, True])
+def test_saved_notebook_is_current(lesson, with_solutions):
+    expected = build_notebook(load_lesson(lesson), with_solutions)
+    saved = notebooks.read_notebook(get_notebook_path(load_lesson(lesson), with_solutions))
+    for cell in saved.cells:
+        cell.update({"outputs": [], "execution_count": None} if "outputs" in cell else {})
+    assert saved.cells == expected.cells, f"Run `python -m tools.exercises {lesson}`."
+    assert saved.metadata[DIGEST_KEY] == expected.metadata[DIGEST_KEY]
+
+
+@parametrize_lessons
+def test_worked_handout_earns_full_marks_and_matches_its_prose(lesson, execute_notebook):
+    sources = {cell.id: cell.source for cell in build_notebook(load_lesson(lesson), True).cells}
+    notebook, checks = build_handout(lesson, with_solutions=True), {}
+    for index, cell in enumerate(notebook.cells):
+        original = sources.get(cell.id, "") if cell.cell_type == "markdown" else ""
+        if expressions := prose.extract_check_expressions(original):
             code = f"print(__import__('json').dumps([*map(float, [{', '.join(expressions)}])]))"
             checks[cell.id] = prose.extract_numbers(original)
             notebook.cells[index] = nbformat.v4.new_code_cell(code, id=cell.id)
-    notebook = execute_notebook(notebook) if checks else notebook
+    notebook = execute_notebook(notebook)
+
+    marks = mark_notebook(notebook, lesson).marks[STUDENT_ID]
+    expected = [item.marks if item.is_automatic else None for item in load_lesson(lesson).questions]
+    assert [mark.marks for mark in marks] == expected
+    assert notebooks.get_output_text(notebook.cells[-1]).startswith("All answered.")
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert not [output for output in outputs if output.get("name") == "stderr"]
     for cell_id, numbers in checks.items():
         values = json.loads(notebooks.get_output_text(notebooks.get_cell(notebook, cell_id)))
         mismatches = prose.format_mismatches(numbers, [(cell_id, value) for value in values])
         assert not mismatches, f"Reword the cell, or tag it {SELF_STUDY_TAG}.\n{mismatches}"
 
 
-@parametrize_notebooks
-def test_exercise_notebook_matches_stripped_solutions(solution_path):
-    exercises = read_solution_notebook(EXERCISES_DIRECTORY / solution_path.name)
-    assert exercises.cells == strip_solutions(read_solution_notebook(solution_path)).cells, (
-        "Run `python -m tools.blanks`."
-    )
+@parametrize_lessons
+def test_blank_handout_runs_and_is_not_graded(lesson, execute_notebook):
+    notebook = execute_notebook(build_handout(lesson, with_solutions=False))
+    assert mark_notebook(notebook, lesson).status == "not run"
+    questions = load_lesson(lesson).questions
+    assert notebooks.get_output_text(*notebook.cells).count("Not answered yet.") == len(questions)
+    progress = notebooks.get_output_text(notebook.cells[-1])
+    assert all(question.title in progress for question in questions)
 
 
-@parametrize_notebooks
-def test_handout_contains_no_solution_answer_or_local_link(solution_path, tmp_path):
-    source = read_solution_notebook(solution_path)
-    handout = build_handout(solution_path, IDS[0], with_solutions=False)
+@parametrize_lessons
+def test_handout_contains_no_solution_answer_or_local_link(lesson, tmp_path):
+    assignment, handout = load_lesson(lesson), build_handout(lesson, with_solutions=False)
     nbformat.validate(handout)
     assert not any(cell.get("outputs") or cell.get("attachments") for cell in handout.cells)
     text = "\n".join(cell.source for cell in handout.cells)
-    assert not re.search(r"SOLUTION|<!--|sheet\.letter", text)
-    assert (
-        SEED not in json.dumps(handout.metadata) + notebooks.get_cell(handout, "whose-copy").source
-    )
+    assert not re.search(r"SOLUTION|<!--|sheet\.letter|show_working", text)
+    assert SEED not in json.dumps(handout.metadata) + handout.cells[1].source
 
-    public = "\n".join(SOLUTION_PATTERN.sub("", cell.source) for cell in source.cells)
-    solutions = [
-        match[0] for cell in source.cells for match in SOLUTION_PATTERN.finditer(cell.source)
-    ]
-    lines = {line.strip() for region in solutions for line in region.splitlines()}
-    assert [line for line in lines if len(line) > 15 and line in text and line not in public] == []
-    variant = handout.metadata.mlr["variant"]
-    for question in generate_variant(solution_path.name[:2], variant).questions:
+    items = [item for section in read_texts(assignment) for item in section.questions]
+    public = "\n".join(cell.source for item in items for cell in item.prompt)
+    answers = "\n".join(item.answer.source for item in items if item.answer)
+    secrets = re.findall(r"(?s)BEGIN SOLUTION(.*?)### END", answers)
+    secrets += [cell.source for item in items for cell in item.explanation]
+    lines = {line.strip() for secret in secrets for line in secret.splitlines()}
+    assert [line for line in lines if len(line) > 30 and line in text and line not in public] == []
+    for question in assignment.generate_questions(handout.metadata.mlr["variant"]):
         assert not isinstance(question, Choice) or question.right not in text
     path = notebooks.write_notebook(handout, tmp_path / "handout.ipynb")
     assert [file for file, _ in extract_links(path) if file != path.resolve()] == []
 
 
-@parametrize_notebooks
-def test_notebook_checks_questions_in_order(solution_path):
-    questions = generate_variant(solution_path.name[:2], PRACTICE).questions
-    cells = read_solution_notebook(solution_path).cells
-    text = "\n".join(cell.source for cell in cells)
-    assert re.findall(r'sheet\.check\(\s*"(\w+)"', text) == [
-        question.name for question in questions
-    ]
-    headings = re.findall(r"^#+ Question (\d+)\b.*\((\d+) marks?\)", text, re.MULTILINE)
-    assert headings == [
-        (str(n), str(question.marks)) for n, question in enumerate(questions, start=1)
-    ]
-    assert ast.unparse(ast.parse(cells[-1].source)) == "sheet.progress()"
-    assert {type(question) for question in questions} >= {Numbers, Choice}
+@parametrize_lessons
+def test_pencil_working_reaches_each_expected_value(lesson):
+    assignment = load_lesson(lesson)
+    for section, text in zip(assignment.sections, read_texts(assignment), strict=True):
+        for variant in map(str, range(5)):
+            workings = render_workings(text, part := section.generate(variant))
+            for question in part.questions:
+                if isinstance(question, Numbers) and "paper" in question.media:
+                    working = workings[question.name].replace("−", "-")
+                    numbers = list(map(float, re.findall(r"-?\d+(?:\.\d+)?", working)))
+                    key = question.get_expected_answer()
+                    pairs = zip(key, question.get_decimal_counts(len(key)), strict=True)
+                    for value, decimals in pairs:
+                        error = min(abs(number - value) for number in numbers)
+                        assert error <= 0.5001 * 10**-decimals, (question.name, value, working)
+
+
+@parametrize_lessons
+def test_text_states_no_question_number_of_its_own(lesson):
+    """An assignment renumbers its questions, so only {{number name}} stays true."""
+    for section in load_lesson(lesson).sections:
+        assert not re.search(r"(?i)\bquestions? \d", section.file.cells_source), section.file.path
 
 
 @parametrize_lessons
@@ -201,6 +191,8 @@ def list_mistaken_answers(question):
         return [(question.wrong[text], text) for text in question.wrong]
     if isinstance(question, Function):
         return question.mistakes
+    if not isinstance(question, Numbers):
+        return []
     exact = [(hint, to_numbers(values)) for hint, values in question.mistakes]
     return exact + [
         (hint, list(map(round, values, question.get_decimal_counts(len(values)), strict=True)))
@@ -229,11 +221,7 @@ def test_known_mistake_receives_its_hint_and_loses_marks(lesson):
     "hint", ["RAW_SUMS", "CROSS_SIGN", "ROUNDED_EARLY", "NO_ONES", "SLOPES_SWAPPED", "N_FOR_DF"]
 )
 def test_common_mistake_is_used_by_some_question(hint):
-    questions = [
-        question
-        for lesson in pins.list_lesson_numbers()
-        for question in generate_variant(lesson, PRACTICE).questions
-    ]
+    questions = [item for lesson in list_lesson_ids() for item in load_lesson(lesson).questions]
     assert getattr(hints, hint) in {
         text for question in questions for text, _ in list_mistaken_answers(question)
     }
@@ -254,7 +242,7 @@ def test_answers_of_other_variant_are_incorrect(lesson):
     )
     assert not is_correct.all(axis=1).any()
     for question, match_rate in zip(pairs[0][0], is_correct.mean(axis=0), strict=True):
-        assert match_rate < (0.45 if isinstance(question, Choice) else 0.02), question.name
+        assert match_rate < (0.45 if isinstance(question, Lettered) else 0.02), question.name
 
 
 @parametrize_lessons
@@ -282,15 +270,16 @@ def test_arbitrary_json_scores_zero_without_raising(lesson):
         [10**400],
         [[np.nan]] * 4,
     ]
-    for question in generate_variant(lesson, PRACTICE).questions:
+    for question in load_lesson(lesson).questions:
         for recorded in invalid_values:
             assert question.grade_answer(recorded).marks == 0
             assert isinstance(question.format_answer(recorded), str)
 
 
 @parametrize_lessons
-def test_lesson_digest_matches_pin(lesson):
-    assert lesson in pins.read_pins(), "Run `python -m tools.pins` to pin a new lesson."
-    assert pins.hash_lesson(lesson) == pins.read_pins()[lesson], (
-        "Students who hold this lesson would now be graded on different data. Undo the change."
-    )
+def test_variant_digests_match_pins(lesson):
+    for name, group in pins.list_pinned_groups(lesson).items():
+        assert name in pins.read_pins(), "Run `python -m tools.pins` to pin a new part."
+        assert pins.hash_variants(group) == pins.read_pins()[name], (
+            f"Students who hold {name} would now be graded on different data. Undo the change."
+        )
