@@ -2,17 +2,24 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TextIO
 
-from mlr_helpers.errors import InvalidArgumentError
+from mlr_helpers.errors import InvalidArgumentError, Suggestion
 from mlr_helpers.teach.assignments.roster import Roster
-from mlr_helpers.teach.course import resolve_lesson_name
+from mlr_helpers.teach.exercises.assignment import Assignment, load_assignment
+from mlr_helpers.teach.grading.edits import describe_edits
 from mlr_helpers.teach.grading.files import iterate_files
-from mlr_helpers.teach.grading.grader import VERDICTS, Grader
-from mlr_helpers.teach.grading.history import History
-from mlr_helpers.teach.grading.manifest import ManifestWriter
-from mlr_helpers.teach.grading.reports import ClassReport
+from mlr_helpers.teach.grading.ledger import Attempt, Enrollment, Ledger
+from mlr_helpers.teach.grading.marking import define_assignment, mark_submission
+from mlr_helpers.teach.grading.migration import migrate_gradebooks
+from mlr_helpers.teach.grading.overrides import read_overrides
+from mlr_helpers.teach.grading.ownership import record_aliases
+from mlr_helpers.teach.grading.reports import VERDICTS, ClassReport, OutputWriter
+from mlr_helpers.teach.grading.results import ClassResults, merge_enrollments
 from mlr_helpers.teach.grading.submissions import read_submission
+from mlr_helpers.teach.grading.uploads import parse_upload
 from mlr_helpers.teach.lms import LmsRoster, load_roster
 from mlr_helpers.teach.lms.canvas import CanvasRoster
 from mlr_helpers.text import replace_control_characters
@@ -22,8 +29,9 @@ from .options import add_roster_arguments
 from .progress import track_progress
 
 SUBMISSIONS_HELP = "a directory or a zip, with the notebooks at any depth, or one notebook"
-OUT_HELP = "the gradebook; the summary and the feedback pages go in grades_report beside it"
+OUT_HELP = "the gradebook, the same all term; the ledger and the other outputs go beside it"
 ALIAS_HELP = "mark the work with the id TYPED, or the file with that path, for the student ID"
+REMOVE_ALIAS_HELP = "remove the recorded alias of that id or path"
 COLUMN_HELP = "the Canvas assignment that receives the scores (default: one named after the lesson)"
 
 
@@ -34,42 +42,84 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--alias", nargs=2, action="append", default=[], metavar=("TYPED", "ID"), help=ALIAS_HELP
     )
+    parser.add_argument(
+        "--remove-alias", action="append", default=[], metavar="TYPED", help=REMOVE_ALIAS_HELP
+    )
     parser.add_argument("--column", metavar="TITLE", help=COLUMN_HELP)
 
 
 def run_command(arguments: Namespace) -> None:
-    lesson_name, path = resolve_lesson_name(arguments.lesson), arguments.out
-    roster = load_roster(arguments.roster)
-    check_gradebook_path(path, arguments.roster)
+    assignment, roster = load_assignment(arguments.lesson), load_roster(arguments.roster)
+    check_gradebook_path(arguments.out, arguments.roster)
     if arguments.column is not None:
         if not isinstance(roster, CanvasRoster):
             raise InvalidArgumentError("--column needs a Canvas gradebook export as --roster.")
         roster.select_column(arguments.column)
-
-    grader = Grader(lesson_name, arguments.seed, roster, resolve_aliases(arguments.alias, roster))
-    for file in track_progress(iterate_files(arguments.submissions), "Reading"):
-        grader.add_submission(read_submission(file))
-    writer = ManifestWriter(path.with_name(f"{path.stem}_report"), lesson_name)
-    history = History(path, writer, grader)
-    results = [
-        grader.grade_student(student_id, history.get_attempt(student_id))
-        for student_id in track_progress(roster.student_ids, "Marking")
-    ]
-    grader.check_seed_mismatch()
-    report = ClassReport(results, history, format_flag)
-    paths = report.add_files(path, has_late_column=isinstance(roster, LmsRoster))
+    writer = OutputWriter(arguments.out)
+    ledger = open_ledger(writer, roster)
+    overrides = read_overrides(overrides_path := writer.get_sibling("overrides.csv"))
+    record_run(ledger, assignment, roster, arguments)
+    term = {id_: ClassResults(ledger, id_, overrides) for id_ in ledger.list_assignments()}
+    report = ClassReport(term[assignment.id], format_flag)
+    paths = report.add_files(writer, list(term.values()))
     if isinstance(roster, LmsRoster):
-        paths |= roster.add_files(report, path)
-    writer.write_files()
+        paths |= roster.add_files(report, writer)
+    ledger.save_entries()
+    writer.manifest.write_files(writer.files)
 
     print_report(report)
+    print_lines(f"Score changed: {text}." for item in term.values() for text in item.list_changes())
+    print_lines(roster.notes if isinstance(roster, LmsRoster) else [])
+    print_lines(["", *(f"{name + ':':<20}{path}" for name, path in paths.items())])
+    for override in overrides:
+        if not any(override.is_for(results.definition) for results in term.values()):
+            cause = f"no assignment {override.assignment!r} has been graded, so it is not applied."
+            print_lines([f"mlr: {override.location}: {cause}"], sys.stderr)
+    for path, new_path in writer.preserved.items():
+        cause = f"{path} was edited or is not from mlr grade, so it is kept as it is."
+        print_lines([f"mlr: {cause} The new results are in {new_path}."], sys.stderr)
+        if path.suffix == arguments.out.suffix:
+            print_lines(describe_edits(path, list(term.values()), overrides_path))
+    # Last, so that the next run reports the changes of one that was interrupted.
+    for results in term.values():
+        for publication in results.list_publications():
+            ledger.add_entry(publication)
+    ledger.save_entries()
+
+
+def open_ledger(writer: OutputWriter, roster: Roster) -> Ledger:
+    ledger = Ledger(writer.get_sibling("ledger.jsonl"))
+    if not ledger.list_assignments():
+        if (term_path := writer.get_sibling("term.csv")).exists():
+            cause = f"{term_path} exists, but {ledger.path}, which holds its marks, is missing."
+            raise InvalidArgumentError(f"{cause} Restore it, or give another --out.")
+        if count := migrate_gradebooks(ledger, writer.path, writer.directory, roster):
+            print(f"Read {count} scores of an earlier release for {ledger.path}.")
+    return ledger
+
+
+def record_run(
+    ledger: Ledger, assignment: Assignment, roster: Roster, arguments: Namespace
+) -> None:
+    """Mark the submissions, and add them to `ledger` with the roster and the aliases."""
+    attempts: list[Attempt] = []
+    for file in track_progress(iterate_files(arguments.submissions), "Marking"):
+        attempts.append(mark_submission(read_submission(file), assignment, arguments.seed))
+        if upload := parse_upload(file.path, roster):
+            attempts[-1].timing = upload.timing or roster.get_timing(upload.lms_id)
     if isinstance(roster, LmsRoster):
-        print(roster.describe_gradebook(report))
-    if isinstance(roster, CanvasRoster) and roster.get_target(report)[0] is None:
-        print("To fill an existing assignment instead, give --column TITLE.")
-    print("", *(f"{name + ':':<20}{file}" for name, file in paths.items()), sep="\n", flush=True)
-    for note in writer.notes:
-        print(f"mlr: {note}", file=sys.stderr)
+        roster.check_uploads(attempts)
+    count = len({attempt.typed_id for attempt in attempts if attempt.status == "wrong seed"})
+    if count > 1 and not any(attempt.marks for attempt in attempts):
+        raise InvalidArgumentError(
+            f"All {count} notebooks that were run have another seed. Nothing was written.",
+            suggestions=[Suggestion("To use the same seed as for mlr assign", "seed", "SEED")],
+        )
+    enrollment = Enrollment(assignment.id, list(roster.students.values()))
+    for entry in [define_assignment(assignment), enrollment, *attempts]:
+        ledger.add_entry(entry)
+    pairs = [*([source, ""] for source in arguments.remove_alias), *arguments.alias]
+    record_aliases(ledger, assignment.id, merge_enrollments(ledger, assignment.id), pairs, attempts)
 
 
 def check_gradebook_path(path: Path, roster_path: Path) -> None:
@@ -80,37 +130,28 @@ def check_gradebook_path(path: Path, roster_path: Path) -> None:
         raise InvalidArgumentError(f"The gradebook is a CSV file. Give --out {csv_path}.")
 
 
-def resolve_aliases(pairs: list[list[str]], roster: Roster) -> dict[str, str]:
-    aliases = {}
-    for typed_id, text in pairs:
-        if (student_id := roster.find_student(text)) is None:
-            cause = f"--alias names {text!r}, who is not on the roster."
-            raise InvalidArgumentError(
-                f"{cause} The nearest id is {roster.find_nearest_id(text)!r}."
-            )
-        if roster.find_student(typed_id) not in (None, student_id):
-            raise InvalidArgumentError(
-                f"--alias would give {text!r} all the work of {typed_id!r}, who is on the roster. "
-                "Give the file's path, as reported, in place of that id."
-            )
-        aliases[typed_id] = student_id
-    return aliases
-
-
 def print_report(report: ClassReport) -> None:
-    print("Question".ljust(42), *VERDICTS, sep="  ")
-    for number, row in enumerate(report.statistics, start=1):
-        counts = (str(row.verdict_counts[verdict]).rjust(len(verdict)) for verdict in VERDICTS)
-        print(f"{number}. {row.question.title}".ljust(42), *counts, sep="  ")
-    lines = ["", f"Of {len(report.results)} on the roster: {report.format_status_counts()}."]
-    if other_count := len(report.rows) - len(report.results):
-        lines.append(f"Earlier rows kept for students not on this roster: {other_count}.")
-    if report.late_ids:
-        lines.append(f"Handed in late: {', '.join(report.late_ids)}.")
-    for result in report.results:
-        if notes := report.format_notes(result):
-            lines.append(f"{result.student_id} ({report.rows[result.student_id].status}): {notes}")
-    lines += map(format_diagnostic, report.unmatched_notes)
-    for student_id, old, new in report.history.changes:
-        lines.append(f"Score changed: {student_id}, from {old or 'none'} to {new or 'none'}.")
-    print(*map(replace_control_characters, lines), sep="\n")
+    lines = ["  ".join(["Question".ljust(42), *VERDICTS])]
+    for number, question in enumerate(report.definition.questions, start=1):
+        counts = report.count_verdicts(question.name)
+        cells = [str(counts[verdict]).rjust(len(verdict)) for verdict in VERDICTS]
+        if count := counts.get("to be marked"):
+            cells.append(f"{count} to be marked: see the summary")
+        lines.append("  ".join([f"{number}. {question.title}".ljust(42), *cells]))
+    lines += ["", f"Of {len(report.results)} on the roster: {report.status_counts}."]
+    if report.late_students:
+        lines.append(f"Handed in late: {', '.join(report.late_students)}.")
+    for student_id, result in report.results.items():
+        # Beside a notebook, a PDF or a data file needs no note.
+        files = [file for file in result.files if file.is_notebook] or result.files
+        notes = [f"{f.attempt.path} does not count: {f.reason}." for f in files if f.reason]
+        if notes and result.counted:
+            notes.insert(0, f"{result.counted.attempt.path} counts.")
+        if notes := notes + report.format_notes(result):
+            lines.append(f"{report.format_student(student_id)}: {' '.join(notes)}")
+    print_lines([*lines, *map(format_diagnostic, report.class_results.unmatched_notes)])
+
+
+def print_lines(lines: Iterable[str], file: TextIO | None = None) -> None:
+    for line in lines:
+        print(replace_control_characters(line), file=file, flush=True)

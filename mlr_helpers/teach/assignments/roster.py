@@ -5,10 +5,12 @@ import re
 import sys
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from mlr_helpers.errors import (
     AmbiguousDataError,
@@ -30,33 +32,53 @@ MAX_STUDENTS = 50_000
 SCIENTIFIC_NOTATION = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 TEXT_FORMULA = re.compile(r'^="([^"]*)"$')  # some exports protect leading zeros this way
 TOTAL_LABEL = re.compile(r"(grand )?total:?", re.IGNORECASE)
+NAME_HEADING = re.compile(r"student|(student|full|first|last|given|family|sur)?[ _]?name", re.I)
 HEADING_START = re.compile(r"#|(section|group|class|lab|tutorial|source|notes?)\b|.*: ", re.I)
 
+type Timing = Literal["", "draft", "late", "on time"]
 type Rows = dict[int, list[str]]  # nonblank rows of stripped text, by line number
 
 
 @dataclass(frozen=True)
-class Upload:
-    """What an LMS's file name says about a submitted file."""
+class Student:
+    """A roster's row. The field names are stored in the ledger."""
 
-    student_id: str  # who uploaded it
-    is_late: bool = False
-    attachment_id: int = 0
+    student_id: str  # in the gradebook
+    name: str = ""
+    other_ids: tuple[str, ...] = ()
+    lms_ids: tuple[str, ...] = ()  # such as "canvas:501"
+
+    @property
+    def ids(self) -> list[str]:
+        return sorted({self.student_id, *self.other_ids} - {""})
 
 
 class Roster:
-    """A class. `other_ids` maps each student's gradebook ID to their other IDs, in roster order."""
+    """A class, in roster order. Each index maps a text to the gradebook IDs that have it."""
 
-    def __init__(self, other_ids: dict[str, list[str]]) -> None:
-        self.student_ids = list(other_ids)
-        self.owners: dict[str, list[str]] = defaultdict(list)
-        self.normalized_owners: dict[str, list[str]] = defaultdict(list)
-        self.ids = {id_: set(filter(None, [id_, *others])) for id_, others in other_ids.items()}
-        for student_id, ids in self.ids.items():
-            for text in sorted(ids):
-                self.owners[text].append(student_id)
-            for text in sorted(set(map(normalize_student_id, ids))):
-                self.normalized_owners[text].append(student_id)
+    def __init__(self, students: Iterable[Student]) -> None:
+        self.students = {student.student_id: student for student in students}
+        self.student_ids = list(self.students)
+        self.owners = self._build_index(lambda student: student.ids)
+        self.normalized_owners = self._build_index(lambda s: map(normalize_student_id, s.ids))
+        self.lms_users = {
+            key: ids[0] for key, ids in self._build_index(lambda s: s.lms_ids).items()
+        }
+
+    def _build_index(self, list_keys: Callable[[Student], Iterable[str]]) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for student_id, student in self.students.items():
+            for key in dict.fromkeys(list_keys(student)):
+                index[key].append(student_id)
+        return dict(index)
+
+    @cached_property
+    def names(self) -> dict[str, list[str]]:
+        return self._build_index(lambda student: list_name_forms(student.name))
+
+    @cached_property
+    def numeric_owners(self) -> dict[str, list[str]]:
+        return self._build_index(lambda student: map(remove_number_format, student.ids))
 
     def find_student(self, text: str, preferred_id: str | None = None) -> str | None:
         """Return the gradebook ID of the student with the ID `text`, ignoring case and spaces.
@@ -67,29 +89,51 @@ class Roster:
         owners = self.owners.get(text) or self.normalized_owners.get(normalize_student_id(text), [])
         if len(owners) == 1:
             return owners[0]
-        if preferred_id and not owners and (key := simplify_id(text)):
-            return preferred_id if key in map(simplify_id, self.ids[preferred_id]) else None
+        if not owners and (student := self.students.get(preferred_id or "")):
+            return preferred_id if simplify_id(text) in map(simplify_id, student.ids) else None
         return next((owner for owner in (preferred_id, text) if owner in owners), None)
 
-    def find_nearest_id(self, text: str, preferred_id: str | None = None) -> str:
-        """Return the ID most similar to `text`, among the IDs of `preferred_id` if it is given."""
-        candidates = {
-            simplify_id(id_): id_
-            for id_, owners in reversed(self.owners.items())
-            if preferred_id in owners or (preferred_id is None and self.find_student(id_))
-        }
+    def find_saved_id(self, text: str) -> str | None:
+        """Like `find_student`, for an ID from which a spreadsheet may have dropped zeros."""
+        owners = self.numeric_owners.get(remove_number_format(text), [])
+        return self.find_student(text) or (owners[0] if len(owners) == 1 else None)
+
+    def find_nearest_id(self, text: str) -> str:
+        """Return the ID most similar to `text`."""
+        candidates = {simplify_id(id_): id_ for id_ in reversed(self.owners)}
         key = simplify_id(text[:MAX_ID_LENGTH])
         matches = get_close_matches(key, candidates, n=5, cutoff=0)
         # Among the closest, prefer a transposition, which difflib scores like a substitution.
         return candidates[min(matches, key=lambda match: sorted(match) != sorted(key))]
 
-    def parse_upload(self, path: str) -> Upload | None:
-        """Return what the LMS recorded in the submitted file's `path`, if it names a student."""
-        return None
+    def get_timing(self, lms_id: str) -> Timing:
+        """Return the state of that LMS user's submission, or "" if the roster lacks it."""
+        return ""
 
-    def has_unknown_uploader(self, path: str) -> bool:
-        """Return whether `path` names an LMS user who is not on this roster."""
-        return False
+    def format_student(self, student_id: str) -> str:
+        student = self.students.get(student_id)
+        return f"{student_id} ({student.name})" if student and student.name else student_id
+
+    def merge_students(self, older: Roster) -> Roster:
+        """Return this roster with the IDs in `older`, followed by the students that only it has."""
+        students, merged_ids = dict(self.students), set(self.students) & set(older.students)
+        for old_id, old in sorted(older.students.items()):
+            matches = [*map(self.lms_users.get, old.lms_ids), self.find_student(old_id), *old.ids]
+            free_ids = (id_ for id_ in matches if id_ in self.students and id_ not in merged_ids)
+            student_id = old_id if old_id in self.students else next(free_ids, None) or old_id
+            merged_ids.add(student_id)
+            new = students.get(student_id, old)
+            other_ids = tuple(sorted({*new.ids, *old.ids}))
+            lms_ids = tuple(sorted({*new.lms_ids, *old.lms_ids}))
+            students[student_id] = Student(student_id, new.name or old.name, other_ids, lms_ids)
+        return Roster(students.values())
+
+
+def list_name_forms(name: str) -> list[str]:
+    """Return "lee ann", "ann lee", "leeann" and "annlee" for "Lee, Ann". One word gives none."""
+    words = tokenize_name(name)
+    rotations = [words[index:] + words[:index] for index in range(len(words)) if words[1:]]
+    return [separator.join(rotation) for rotation in rotations for separator in (" ", "")]
 
 
 def simplify_id(student_id: str) -> str:
@@ -163,19 +207,21 @@ def read_roster(path: Path) -> list[str]:
     return list(counts)
 
 
-def extract_email_addresses(rows: Rows) -> dict[str, list[str]]:
-    """Return the addresses in the email columns of a plain roster, by student ID."""
-    addresses: dict[str, list[str]] = {}
-    header: list[str] = []
+def extract_students(rows: Rows) -> dict[str, Student]:
+    """Return the students of a plain roster by ID, with their names and email addresses."""
+    students, header = {}, []
     for cells in rows.values():
-        if any(map(is_id_header, cells)):
-            header = cells
+        header = cells if any(map(is_id_header, cells)) else header
         row = list(zip(header, cells, strict=False))
         student_id = next((text for name, text in row if is_id_header(name)), "")
-        addresses[student_id] = [
-            text for name, text in row if "mail" in name.casefold() and "@" in text
-        ]
-    return addresses
+        addresses = tuple(text for name, text in row if "mail" in name.casefold() and "@" in text)
+        students[student_id] = Student(student_id, extract_name(header, cells), addresses)
+    return students
+
+
+def extract_name(header: list[str], cells: list[str]) -> str:
+    row = zip(header, cells, strict=False)
+    return " ".join(text for name, text in row if text and NAME_HEADING.fullmatch(name))
 
 
 def validate_student_ids(ids_by_line: dict[int, str], path: Path) -> None:

@@ -1,6 +1,6 @@
 """From submitted notebooks to a gradebook. No student code is executed.
 
-files.py lists the files, submissions.py parses them, grader.py matches them to students and grades
-them, history.py merges the results with earlier runs, gradebook.py and reports.py render them, and
-manifest.py writes them without overwriting a user's files.
+files.py lists the files, submissions.py parses them, marking.py marks them, and ledger.py stores
+them. results.py is a pure function of the ledger and overrides.py, with ownership.py deciding whose
+work each file is. reports.py writes the outputs. migration.py reads what earlier releases stored.
 """

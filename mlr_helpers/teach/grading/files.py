@@ -12,15 +12,15 @@ from itertools import filterfalse
 from pathlib import Path
 
 from mlr_helpers.errors import DataError, FileFormatError, InvalidArgumentError, LimitError
+from mlr_helpers.teach.manifest import TEMPORARY_PREFIX
 
-from .manifest import MANIFEST_FILENAME, TEMPORARY_FILENAME
-
+MANIFEST_FILENAME = ".mlr-written.json"  # in a report's directory
 MAX_FILE_BYTES = 100 * 10**6
 MAX_ZIP_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 4 * 10**9
 IGNORED_PATTERN = re.compile(
     r"\.ipynb_checkpoints|__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|\.git"
-    rf"|{re.escape(TEMPORARY_FILENAME)}|.*_(canvas|moodle)_feedback(\.\w+)*\.zip"
+    rf"|{re.escape(TEMPORARY_PREFIX)}\d*|.*_(canvas|moodle)_feedback(\.\w+)*\.zip"
 )
 # zipfile raises RuntimeError for a password, and the others for damage.
 READ_ERRORS = (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)

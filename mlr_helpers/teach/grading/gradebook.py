@@ -4,13 +4,14 @@ import csv
 import io
 import math
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlr_helpers.errors import DataError
 from mlr_helpers.teach.assignments.file_names import tokenize_name
-from mlr_helpers.teach.assignments.roster import is_id_header, read_sheets
+from mlr_helpers.teach.assignments.roster import Roster, is_id_header, read_sheets
 
 FORMULA_PREFIXES = tuple("=+-@＝＋－＠")
 NOT_LATE_VALUES = {"", "no", "n", "false", "0"}
@@ -19,7 +20,7 @@ QUESTION_COLUMN = re.compile(r"q\d+_(.+)")
 
 @dataclass
 class Row:
-    """A student's row. Its cells are text, because an instructor may have edited them."""
+    """A student's row. The field names are stored in the ledger."""
 
     student_id: str
     score: str  # empty, never 0, if nothing was graded
@@ -33,7 +34,8 @@ class Row:
         score, max_score = parse_score(self.score), parse_score(self.max_score)
         if score is None:
             return self.score
-        return f"{round(score * maximum / max_score if maximum and max_score else score, 2):g}"
+        factor = maximum / max_score if maximum is not None and max_score else 1
+        return f"{round(score * factor, 2):g}"
 
 
 def parse_score(text: str) -> float | None:
@@ -61,6 +63,10 @@ def escape_csv_formula(cell: str) -> str:
     return "'" + cell if cell.startswith(FORMULA_PREFIXES) else cell
 
 
+def unescape_csv_formula(cell: str) -> str:
+    return cell.removeprefix("'") if cell[1:].startswith(FORMULA_PREFIXES) else cell
+
+
 def render_csv(rows: Iterable[Sequence[str]]) -> str:
     text = io.StringIO()
     plain_writer, quoting_writer = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
@@ -81,38 +87,28 @@ def render_gradebook(rows: list[Row], question_names: list[str], has_late_column
     return render_csv(cells if has_late_column else cells[:-1] for cells in table)
 
 
-def read_gradebook(path: Path, question_names: list[str], is_lesson_known: bool) -> list[Row]:
-    """Return the rows of `path`, or [] if it is not a gradebook of `question_names`' lesson.
-
-    If `is_lesson_known`, the file may lack all the question columns.
-    """
+def read_gradebook(path: Path, score_column: str = "score") -> list[Row]:
+    """Return the rows of `path` as a spreadsheet saved it, or [] if it is not a gradebook."""
     try:
-        lines = list(next(iter(read_sheets(path, is_id_header).values())).values())
+        lines = iter(next(iter(read_sheets(path, is_id_header).values())).values())
     except DataError:
         return []
-    header = next(
-        (cells for cells in lines if {"student_id", "score"} <= {*map(normalize_heading, cells)}),
-        [],
-    )
+    required = {"student_id", score_column := normalize_heading(score_column)}
+    header = next((row for row in lines if required <= {*map(normalize_heading, row)}), [])
     names = {match[0]: match[1] for match in filter(None, map(QUESTION_COLUMN.fullmatch, header))}
-    # Lessons share a few names, such as "plot", and an instructor may have removed a question.
-    has_questions = 3 * len(set(names.values()) & set(question_names)) > 2 * len(names)
-    if not (has_questions if names else header and is_lesson_known):
-        return []
     rows = []
-    for line in lines[lines.index(header) + 1 :]:
-        cells = dict(zip(map(normalize_heading, header), line, strict=False))
-        if (student_id := cells.get("student_id", ""))[1:].startswith(FORMULA_PREFIXES):
-            student_id = student_id.removeprefix("'")
-        if student_id:
-            score, max_score, status = (
-                normalize_value(cells.get(key, "")) for key in ("score", "max_score", "status")
-            )
-            marks = {
-                name: normalize_value(cells[column])
-                for column, name in names.items()
-                if cells.get(column)
-            }
-            is_late = normalize_value(cells.get("late", "")).casefold() not in NOT_LATE_VALUES
-            rows.append(Row(student_id, score, max_score, status, marks, is_late))
+    for line in lines:
+        cells = defaultdict(str, zip(map(normalize_heading, header), line, strict=False))
+        if student_id := unescape_csv_formula(cells["student_id"]):
+            score, max_score = (normalize_value(cells[key]) for key in (score_column, "max_score"))
+            marks = {name: normalize_value(cells[column]) for column, name in names.items()}
+            is_late = normalize_value(cells["late"]).casefold() not in NOT_LATE_VALUES
+            rows.append(Row(student_id, score, max_score, cells["status"], marks, is_late))
     return rows
+
+
+def match_rows(rows: list[Row], roster: Roster) -> dict[str, Row]:
+    """Return `rows` by gradebook id, except those whose ids a spreadsheet has made ambiguous."""
+    ids = [roster.find_saved_id(row.student_id) or row.student_id for row in rows]
+    counts = Counter(ids)
+    return {id_: row for id_, row in zip(ids, rows, strict=True) if counts[id_] == 1}

@@ -1,95 +1,138 @@
-"""Render the results as a summary page, and a feedback page for each student."""
+"""Render the results as gradebooks, a summary page, and a feedback page for each student."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
+from functools import reduce
 from pathlib import Path
+
+import msgspec
 
 from mlr_helpers.errors import OptionFormatter
 from mlr_helpers.rendering.templates import render_template
-from mlr_helpers.teach import course
 from mlr_helpers.teach.assignments.file_names import build_file_stems
-from mlr_helpers.teach.exercises.questions import Question
+from mlr_helpers.teach.assignments.roster import Roster
+from mlr_helpers.teach.manifest import Manifest, has_content
 
-from .gradebook import Row, parse_score, render_gradebook
-from .grader import VERDICTS, QuestionResult, StudentResult
-from .history import History
+from .files import MANIFEST_FILENAME
+from .gradebook import escape_csv_formula, parse_score, render_csv, render_gradebook
+from .ledger import Mark
+from .results import ClassResults, StudentResult
+
+VERDICTS = ("right", "partly right", "wrong", "not answered")
 
 
-class QuestionStatistics:
-    """The graded students' results on one question."""
+class OutputWriter:
+    """Schedules the files that belong to the gradebook `path`, and never replaces a user's file."""
 
-    def __init__(self, question: Question, results: list[QuestionResult]) -> None:
-        self.question = question
-        counts = Counter(item.verdict for item in results)
-        self.verdict_counts = {verdict: counts[verdict] for verdict in VERDICTS}
-        hints = Counter(item.grade.hint for item in results if item.grade.hint)
-        self.hint_counts = hints.most_common()
+    def __init__(self, path: Path) -> None:
+        self.path, self.files = path, dict[Path, bytes]()
+        self.directory = self.get_sibling("report")
+        self.preserved: dict[Path, Path] = {}  # each user's file, and the file written instead
+        self.manifest = Manifest(self.directory / MANIFEST_FILENAME)
+        with suppress(msgspec.DecodeError):  # then every existing file is treated as a user's
+            self.manifest.load_entries()
+
+    def get_sibling(self, suffix: str) -> Path:
+        return self.path.with_name(f"{self.path.stem}_{suffix}")
+
+    def add_file(self, target: Path, content: str | bytes) -> Path:
+        """Schedule a write to `target`, or else to grades.new.csv and so on. Return the path."""
+        content = content.encode(errors="replace") if isinstance(content, str) else content
+        path, skipped = target, []
+        while path.exists() and not (
+            self.manifest.is_generated(path) or has_content(path, content)
+        ):
+            skipped.append(path)
+            path = target.with_stem(f"{target.stem}.new{len(skipped) if skipped[1:] else ''}")
+        self.preserved |= dict.fromkeys(skipped, path)
+        self.files[path] = content
+        return path
 
 
 class ClassReport:
-    """The results of one lesson in roster order, merged with `history`.
+    """The pages of one assignment. `format_option` spells the options that the notes suggest."""
 
-    `format_option` spells the options that the notes suggest.
-    """
+    def __init__(self, results: ClassResults, format_option: OptionFormatter) -> None:
+        self.definition, self.results = results.definition, results.results
+        self.class_results, self.format_option = results, format_option
+        self.format_student = results.roster.format_student
+        rows = [result.row for result in self.results.values()]
+        self.scores = [score for row in rows if (score := parse_score(row.score)) is not None]
+        self.late_students = [self.format_student(row.student_id) for row in rows if row.is_late]
+        counts = Counter(row.status for row in rows).most_common()
+        self.status_counts = ", ".join(f"{count} {status}" for status, count in counts)
+        self.marks: dict[str, list[Mark]] = defaultdict(list)  # by question name
+        for mark in (mark for result in self.results.values() for mark in result.marks):
+            self.marks[mark.name].append(mark)
+        self.pages = {id_: self.render_feedback(result) for id_, result in self.results.items()}
 
-    def __init__(
-        self, results: list[StudentResult], history: History, format_option: OptionFormatter
-    ) -> None:
-        self.results, self.history, self.format_option = results, history, format_option
-        self.lesson_name = history.writer.lesson_name
-        self.title = course.read_lesson_title(self.lesson_name)
-        self.unmatched_notes = history.grader.unmatched_notes
-        self.rows = {row.student_id: row for row in history.merge_results(results)}
-        self.roster_rows = [self.rows[result.student_id] for result in results]
-        scores = (parse_score(row.score) for row in self.roster_rows)
-        self.scores = [score for score in scores if score is not None]
-        self.late_ids = [row.student_id for row in self.roster_rows if row.is_late]
-        results_by_name = defaultdict(list)
-        for item in (item for result in results for item in result.question_results):
-            results_by_name[item.question.name].append(item)
-        self.statistics = [
-            QuestionStatistics(question, results_by_name[question.name])
-            for question in history.grader.bank
-        ]
-        self.pages = {
-            result.student_id: self.render_page("feedback", result=result, row=row)
-            for result, row in zip(results, self.roster_rows, strict=True)
-        }
+    def count_verdicts(self, name: str) -> dict[str, int]:
+        return dict.fromkeys(VERDICTS, 0) | Counter(mark.verdict for mark in self.marks[name])
 
-    def format_status_counts(self) -> str:
-        counts = Counter(row.status for row in self.roster_rows)
-        return ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    def count_hints(self, name: str) -> list[tuple[str, int]]:
+        """A followed-through answer has no hint, so an error counts once, where it was made."""
+        return Counter(mark.hint for mark in self.marks[name] if mark.hint).most_common()
 
-    def format_notes(self, result: StudentResult) -> str:
-        return " ".join(note.format_message(self.format_option) for note in result.notes)
+    def format_notes(self, result: StudentResult) -> list[str]:
+        """Return what the instructor must see about `result`, apart from its list of files."""
+        notes = [note.format_message(self.format_option) for note in result.notes]
+        if file := result.counted:
+            path, has_blanks = file.attempt.path, not all(mark.answer for mark in file.marks)
+            if file.attempt.reason:
+                notes.append(f"{path} counts, but {file.attempt.reason}.")
+            if file.attempt.timing == "draft":
+                notes.append(f"{path} counts, but it is a draft that was not submitted.")
+            if file.attempt.cell_error and has_blanks:
+                notes.append(f"A cell of {path} stopped with an error, so checks may not have run.")
+        for mark in result.marks:
+            if mark.marks is None and not mark.is_written:
+                notes.append(f"{mark.name} needs an override. {mark.detail}")
+        if override := result.overrides.get(""):
+            earned = f"The work earns {file.score}" if file else "No work was marked"
+            reason = f" ({override.reason})" * bool(override.reason)
+            notes.append(f"An override gives {override.score or 'no score'}{reason}. {earned}.")
+        return notes
+
+    def render_feedback(self, result: StudentResult) -> str:
+        stored_page = result.counted and not result.overrides and result.counted.attempt.page
+        return stored_page or self.render_page("feedback", result=result, row=result.row)
 
     def render_page(self, name: str, **context: object) -> str:
         return render_template(f"teach/grading/templates/{name}.html", report=self, **context)
 
-    def add_files(self, path: Path, has_late_column: bool) -> dict[str, Path]:
-        """Schedule the gradebook at `path`, and the pages. Return their paths by description."""
-        writer, rows = self.history.writer, list(self.rows.values())
-        names = [item.question.name for item in self.statistics]
-        has_late_column = has_late_column or any(row.is_late for row in rows)
-        paths = {
-            "Gradebook": self.history.add_files(
-                path, rows, render_gradebook(rows, names, has_late_column)
-            )
-        }
-        if self.history.backup_path:
-            paths["Previous gradebook"] = self.history.backup_path
-        summary_path = writer.directory / f"{self.lesson_name}_summary.html"
-        paths["Summary"] = writer.add_file(summary_path, self.render_page("summary"))
-        paths["Feedback"] = writer.directory / "feedback"
-        stems = build_file_stems(self.lesson_name, list(self.rows))
-        for result, row in zip(self.results, self.roster_rows, strict=True):
-            page_path = paths["Feedback"] / f"{stems[result.student_id]}.html"
-            if is_page_retained(result, row) and page_path.is_file():
-                self.pages[result.student_id] = page_path.read_text("utf-8", errors="replace")
-            else:
-                writer.add_file(page_path, self.pages[result.student_id])
-        return paths
+    def add_files(self, writer: OutputWriter, term: list[ClassResults]) -> dict[str, Path]:
+        """Schedule the gradebooks and the pages. Return their paths by description."""
+        paths = {"Gradebook": writer.add_file(writer.path, render_results(self.class_results))}
+        term_text = render_term(term, self.class_results)
+        paths["Term"] = writer.add_file(writer.get_sibling("term.csv"), term_text)
+        for results in term:
+            path = writer.directory / f"{results.definition.name}_grades.csv"
+            writer.add_file(path, render_results(results))
+        name, directory = self.definition.name, writer.directory / "feedback"
+        for student_id, stem in build_file_stems(name, list(self.pages)).items():
+            writer.add_file(directory / f"{stem}.html", self.pages[student_id])
+        summary_path = writer.directory / f"{name}_summary.html"
+        summary_path = writer.add_file(summary_path, self.render_page("summary"))
+        return paths | {"Summary": summary_path, "Feedback": directory}
 
 
-def is_page_retained(result: StudentResult, row: Row) -> bool:
-    """Return whether the page of an earlier run says more than this run could."""
-    return result.attempt is None and (bool(row.score) or row.status != result.status)
+def render_results(results: ClassResults) -> str:
+    rows = [result.row for result in results.results.values()]
+    has_late_column = bool(results.roster.lms_users) or any(row.is_late for row in rows)
+    return render_gradebook(rows, [q.name for q in results.definition.questions], has_late_column)
+
+
+def render_term(term: list[ClassResults], current: ClassResults) -> str:
+    """Return a column for `current` and for each assignment that has a score, and the total."""
+    term = [r for r in term if r is current or any(item.row.score for item in r.results.values())]
+    roster = reduce(Roster.merge_students, (results.roster for results in term), current.roster)
+    scores: dict[str, list[str]] = defaultdict(lambda: [""] * len(term))
+    for index, results in enumerate(term):
+        for student_id, result in results.results.items():
+            scores[roster.find_student(student_id) or student_id][index] = result.row.score
+    table = [["student_id", "name", *(results.definition.name for results in term), "total"]]
+    for student_id in dict.fromkeys([*roster.students, *scores]):
+        name = roster.students[student_id].name if student_id in roster.students else ""
+        total = sum(parse_score(text) or 0 for text in scores[student_id])
+        table.append([student_id, name, *scores[student_id], f"{total:g}"])
+    return render_csv(list(map(escape_csv_formula, cells)) for cells in table)

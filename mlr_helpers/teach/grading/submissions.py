@@ -32,6 +32,8 @@ class Answer:
     time: float
     student_id: str  # as assigned or typed
     variant: str
+    format: int = 2
+    data: object = ""  # the digest of an own question's data
 
 
 @dataclass
@@ -45,16 +47,6 @@ class Submission:
     answers: list[Answer] = field(default_factory=list)  # oldest first
     listed_questions: list[str] = field(default_factory=list)  # empty in format 1
     checked_questions: list[str] = field(default_factory=list)  # the names in the source
-
-    @property
-    def has_notebook_name(self) -> bool:
-        return bool(NAME_PATTERN.search(self.path))
-
-    @property
-    def rejection_reason(self) -> str:
-        if self.lesson is not None:
-            return f"it is for lesson {self.lesson[:20]}"
-        return self.error or "it is not a copy made by mlr assign"
 
 
 def read_submission(file: SubmittedFile) -> Submission:
@@ -105,7 +97,8 @@ def parse_notebook(path: str, notebook: object) -> Submission:
             submission.listed_questions = [name for name in names if isinstance(name, str)]
         if is_answer_record(fields):
             values = fields["question"], fields["answer"], get_timestamp(fields)
-            submission.answers.append(Answer(*values, record_id.student_id, record_id.variant))
+            ids = record_id.student_id, record_id.variant, record_id.format
+            submission.answers.append(Answer(*values, *ids, fields.get("data", "")))
     for output in reversed(outputs):
         if isinstance(output, dict) and "traceback" in output:
             submission.cell_error = str(output.get("ename") or "Exception")[:80]

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from mlr_helpers.teach.assignments.roster import (
     Roster,
-    extract_email_addresses,
+    Student,
+    extract_students,
     is_id_header,
     read_roster,
     read_sheets,
@@ -35,5 +36,5 @@ def load_roster(path: Path) -> Roster:
     for parse_roster in (canvas.parse_export, moodle.parse_worksheet, moodle.parse_user_list):
         if roster := parse_roster(rows, path):
             return roster
-    addresses = extract_email_addresses(rows)
-    return Roster({student_id: addresses.get(student_id, []) for student_id in read_roster(path)})
+    students = extract_students(rows)
+    return Roster(students.get(id_) or Student(id_) for id_ in read_roster(path))

@@ -4,121 +4,131 @@ import io
 import zipfile
 from abc import ABC, abstractmethod
 from collections import Counter
+from dataclasses import replace
+from math import inf
 from pathlib import Path
 
-from mlr_helpers.errors import Diagnostic, FileFormatError, Location
-from mlr_helpers.teach.assignments.roster import Roster, Rows, validate_student_ids
+from mlr_helpers.errors import FileFormatError, InvalidArgumentError, Location
+from mlr_helpers.teach.assignments.roster import Roster, Rows, Student, validate_student_ids
 from mlr_helpers.teach.grading.gradebook import parse_score
-from mlr_helpers.teach.grading.reports import ClassReport
+from mlr_helpers.teach.grading.ledger import Attempt
+from mlr_helpers.teach.grading.reports import ClassReport, OutputWriter
+from mlr_helpers.teach.grading.uploads import Upload, parse_upload
+
+SUFFIXES = (".csv", "_feedback.zip")
 
 
 class LmsRoster(Roster, ABC):
-    """An LMS's export.
-
-    Parameters
-    ----------
-    header : list of str
-    rows : dict
-        The students' cells by line number.
-    ids : dict
-        Each student's ids by line number, in order of preference. The last is the LMS's own.
-    path : Path
-        For error messages.
+    """An LMS's export. `rows` and `students` are by line number, and `path` is for messages.
 
     Examples
     --------
     >>> from mlr_helpers.teach.lms import load_roster
     >>> path = getfixture("tmp_path") / "export.csv"
     >>> _ = path.write_text("Student,ID,SIS Login ID,Section\\nAa,501,aa1,S1\\n")
-    >>> load_roster(path).student_ids_by_lms_id
-    {'501': 'aa1'}
+    >>> load_roster(path).lms_users
+    {'canvas:501': 'aa1'}
     """
 
     name: str
     accepts_text_scores = True  # such as EX
 
-    def __init__(self, header: list[str], rows: Rows, ids: Rows, path: Path) -> None:
-        student_ids = choose_gradebook_ids(ids, path)
-        for line in ids:
+    def __init__(self, header: list[str], rows: Rows, students: dict[int, Student], path: Path):
+        for line in students:
             if any(rows[line][len(header) :]):
                 cause = "the row has more cells than the header. Export the roster again."
                 raise FileFormatError(cause, Location(str(path), [line]))
-        super().__init__({id_: ids[line] for line, id_ in student_ids.items()})
-        self.header = header
-        self.cells = {id_: rows[line][: len(header)] for line, id_ in student_ids.items()}
-        self.student_ids_by_lms_id = {ids[line][-1]: id_ for line, id_ in student_ids.items()}
+        students = choose_gradebook_ids(students, path)
+        super().__init__(students.values())
+        self.header, self.notes = header, list[str]()
+        self.cells = {item.student_id: rows[line][: len(header)] for line, item in students.items()}
 
     @abstractmethod
     def render_gradebook(self, report: ClassReport) -> str:
-        """Return the CSV text that the LMS imports. Ungraded work is blank."""
+        """Return the CSV text that the LMS imports, and note how its scores are scaled."""
 
     @abstractmethod
-    def describe_gradebook(self, report: ClassReport) -> str:
-        """Return a sentence that says where the scores go, and how they are scaled."""
+    def build_feedback_name(self, upload: Upload, report: ClassReport) -> str:
+        """Return the zip entry's name that routes a page to the sender of `upload`."""
 
     @abstractmethod
-    def build_feedback_name(self, lms_id: str, report: ClassReport) -> str | None:
-        """Return the zip entry's name that routes a page to a student, if one is possible."""
+    def is_group_assignment(self, uploads: list[tuple[Upload, Attempt]]) -> bool:
+        """Return whether `uploads`, whose users are on this roster, are those of groups."""
+
+    def check_uploads(self, attempts: list[Attempt]) -> None:
+        pairs = [(upload, item) for item in attempts if (upload := parse_upload(item.path, self))]
+        if self.is_group_assignment([pair for pair in pairs if pair[0].lms_id in self.lms_users]):
+            raise InvalidArgumentError(
+                f"This is a group assignment, and {self.name} does not say which member uploaded a "
+                "file. Each student has their own numbers, so use an individual assignment. "
+                "Nothing was written."
+            )
 
     def select_score(
         self, student_id: str, existing_score: str, maximum: float | None, report: ClassReport
     ) -> str:
-        """Return the score to import, or "" to keep `existing_score`, which is in the export.
-
-        A score that no run wrote was entered in the LMS. It is replaced only by a higher one.
-        """
-        score = report.rows[student_id].scale_score(maximum)
+        """Return the score to import, or "" to keep `existing_score`, which is in the export."""
+        score = report.results[student_id].row.scale_score(maximum)
         existing, new = parse_score(existing_score), parse_score(score)
         is_importable = new is not None or self.accepts_text_scores
-        if not existing_score or existing_score == score:
-            return score if is_importable else ""
-        past_rows = report.history.state.past_rows.get(student_id, [])
-        past_scores = (parse_score(row.scale_score(maximum)) for row in past_rows)
-        is_imported = existing is not None and existing in past_scores
+        student, outcome = report.format_student(student_id), ""
         if not score:
-            outcome = f"That score was withdrawn: clear it in {self.name}." if is_imported else ""
-        elif is_imported and is_importable:
-            outcome = ""
-        elif not is_importable or existing is None or (new is not None and existing > new):
-            score, outcome = "", f"It is kept, and {score} is not imported."
-        else:
+            if existing_score and any(
+                row.score for row in report.class_results.past_rows[student_id]
+            ):
+                outcome = f"That score was withdrawn: clear it in {self.name}."
+        elif existing_score == score or (existing is not None and existing == new):
+            pass
+        elif (
+            not is_importable
+            or (existing_score and existing is None)
+            or (existing or 0) > (inf if new is None else new)
+        ):
+            score, outcome = "", f"It is kept, and {score} is not imported: enter that by hand."
+        elif existing_score:
             outcome = f"The import replaces it with {score}."
         if outcome:
-            cause = f"{self.name} has {existing_score!r} for {student_id}. {outcome}"
-            report.history.writer.notes.append(Diagnostic("lms_score", cause))
+            self.notes.append(f"{self.name} has {existing_score!r} for {student}. {outcome}")
         return score
 
-    def add_files(self, report: ClassReport, gradebook_path: Path) -> dict[str, Path]:
-        """Schedule the LMS's files beside `gradebook_path`. Return their paths by description."""
-        writer, stem = report.history.writer, f"{gradebook_path.stem}_{self.name.lower()}"
-        csv_path, zip_path = (gradebook_path.with_name(stem + s) for s in (".csv", "_feedback.zip"))
+    def add_files(self, report: ClassReport, writer: OutputWriter) -> dict[str, Path]:
+        """Schedule the LMS's files. Return their paths by description."""
+        csv_path, zip_path = (writer.get_sibling(self.name.lower() + s) for s in SUFFIXES)
         return {
             f"{self.name} gradebook": writer.add_file(csv_path, self.render_gradebook(report)),
             f"{self.name} feedback": writer.add_file(zip_path, self.render_feedback_zip(report)),
         }
 
     def render_feedback_zip(self, report: ClassReport) -> bytes:
+        # Canvas shows feedback under the name of the file that it answers: the latest notebook.
+        uploads = sorted(
+            (file.is_notebook, bool(result.counted), file.upload.attachment_id, id_, file.upload)
+            for id_, result in report.results.items()
+            for file in result.files
+            if file.upload
+            and (file.upload.system == "anon" or self.lms_users.get(file.upload.lms_id) == id_)
+        )
+        recipients = {upload.lms_id: (student_id, upload) for *_, student_id, upload in uploads}
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
-            for lms_id, student_id in self.student_ids_by_lms_id.items():
-                if name := self.build_feedback_name(lms_id, report):
-                    entry = zipfile.ZipInfo(name)  # its fixed date makes the zip reproducible
-                    entry.external_attr = 0o644 << 16
-                    content = report.pages[student_id].encode(errors="replace")
-                    archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+            for _, (student_id, upload) in sorted(recipients.items()):
+                entry = zipfile.ZipInfo(self.build_feedback_name(upload, report))  # a fixed date
+                entry.external_attr = 0o644 << 16
+                content = report.pages[student_id].encode(errors="replace")
+                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
         return buffer.getvalue()
 
 
-def choose_gradebook_ids(ids: Rows, path: Path) -> dict[int, str]:
-    """Return, by line, each student's first id that no classmate has, or else their last id."""
-    lines = {tuple(row): line for line, row in ids.items()}  # a repeated row counts once
+def choose_gradebook_ids(students: dict[int, Student], path: Path) -> dict[int, Student]:
+    """Give each student the first of their `other_ids` that no classmate has, or else the last."""
+    lines = {item.other_ids: line for line, item in students.items()}  # a repeated row counts once
     counts = Counter(text for row in lines for text in set(row))
     student_ids = {
         line: next((text for text in row if text and counts[text] == 1), row[-1])
         for row, line in lines.items()
     }
     validate_student_ids(student_ids, path)
-    return student_ids
+    return {line: replace(students[line], student_id=id_) for line, id_ in student_ids.items()}
 
 
 def pad_rows(rows: Rows, header_line: int) -> Rows:

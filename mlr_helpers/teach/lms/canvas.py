@@ -6,16 +6,17 @@ import re
 from pathlib import Path
 
 from mlr_helpers.errors import FileFormatError, Location, make_unknown_name_error
-from mlr_helpers.teach.assignments.roster import Rows, Upload
+from mlr_helpers.teach.assignments.file_names import tokenize_name
+from mlr_helpers.teach.assignments.roster import Rows, Student, extract_name
 from mlr_helpers.teach.grading.gradebook import escape_csv_formula, parse_score, render_csv
+from mlr_helpers.teach.grading.ledger import Attempt
 from mlr_helpers.teach.grading.reports import ClassReport
+from mlr_helpers.teach.grading.uploads import Upload
 
 from .base import LmsRoster, pad_rows
 
 ID_COLUMNS = ["SIS User ID", "SIS Login ID", "Integration ID", "ID"]
-UPLOAD_PATTERN = re.compile(r"(?:^|/)[^/]*?_(LATE_)?(\d+)_(\d{1,20})_")
-# Stricter, because no user ID confirms the match: hw_2027_01_07.ipynb is not an upload.
-UNKNOWN_UPLOAD_PATTERN = re.compile(r"(?:^|/)[^/\d_]*_(LATE_)?\d+_\d{3,}_")
+TEST_STUDENT_NAMES = ("Student, Test", "Student Test", "Test Student")  # the Student View's user
 ASSIGNMENT_PATTERN = re.compile(r"(.*) \((\d+)\)")
 
 
@@ -27,23 +28,26 @@ class CanvasRoster(LmsRoster):
         points_rows = (cells for cells in rows.values() if cells[0] == "Points Possible")
         self.points = next(points_rows, [""] * len(header))
         self.column_index: int | None = None
-        ids = {}
+        students = {}
         for line, cells in rows.items():
-            if cells[id_index].isdecimal():
-                ids[line] = [cells[header.index(name)] for name in ID_COLUMNS if name in header]
+            if (user_id := cells[id_index]).isdecimal():
+                ids = tuple(cells[header.index(name)] for name in ID_COLUMNS if name in header)
+                if (name := extract_name(header[:id_index], cells)) not in TEST_STUDENT_NAMES:
+                    students[line] = Student("", name, ids, (f"canvas:{user_id}",))
             elif cells != header and any(cells[1 : header.index("Section")]):
-                cause = f"{cells[id_index]!r} is not a Canvas ID. Export the gradebook again."
+                cause = f"{user_id!r} is not a Canvas ID. Export the gradebook again."
                 raise FileFormatError(cause, Location(str(path), [line]))
-        super().__init__(header, rows, ids, path)
+        super().__init__(header, rows, students, path)
 
-    def parse_upload(self, path: str) -> Upload | None:
-        for match in UPLOAD_PATTERN.finditer(path):  # a dated directory's name matches too
-            if student_id := self.student_ids_by_lms_id.get(match[2]):
-                return Upload(student_id, bool(match[1]), int(match[3]))
-        return None
-
-    def has_unknown_uploader(self, path: str) -> bool:
-        return bool(UNKNOWN_UPLOAD_PATTERN.search(path)) and not self.parse_upload(path)
+    def is_group_assignment(self, uploads: list[tuple[Upload, Attempt]]) -> bool:
+        """A group's file has the group's name, and the id of a member whom Canvas picks."""
+        is_foreign = []  # for each file without its user's name, whether it has a classmate's id
+        for upload, attempt in uploads:
+            student = self.students[self.lms_users[upload.lms_id]]
+            if not any(upload.name.startswith(word) for word in tokenize_name(student.name)):
+                owner_id = self.find_student(attempt.typed_id, student.student_id)
+                is_foreign.append(owner_id not in (None, student.student_id))
+        return 2 * len(is_foreign) > len(uploads) and any(is_foreign)
 
     def find_column(self, name: str) -> int | None:
         """Return the index of the one assignment with the title, id or heading `name`."""
@@ -61,39 +65,35 @@ class CanvasRoster(LmsRoster):
             raise make_unknown_name_error("single Canvas assignment", name, headings)
         self.column_index = index
 
-    def get_target(self, report: ClassReport) -> tuple[int | None, str, float | None]:
-        """Return the index (None if it is new), heading and points of the assignment's column."""
-        index = self.column_index or self.find_column(report.title)
-        maxima = filter(None, (parse_score(row.max_score) for row in report.roster_rows))
-        points = (index and parse_score(self.points[index])) or max(maxima, default=None)
-        return index, self.header[index] if index else report.title, points
-
-    def describe_gradebook(self, report: ClassReport) -> str:
-        index, heading, points = self.get_target(report)
-        kind = "assignment" if index else "new assignment"
-        return f"Canvas's scores are for the {kind} {heading!r}, out of {points or 0:g}."
-
     def render_gradebook(self, report: ClassReport) -> str:
-        index, heading, points = self.get_target(report)
-        width = self.header.index("Section") + 1
-        table = [[*self.header[:width], heading]]
-        points_cell = self.points[index] if index else f"{points or 0:g}"
+        title, width = report.definition.title, self.header.index("Section") + 1
+        index = self.column_index or self.find_column(title)
+        heading, points_cell = (self.header[index], self.points[index]) if index else (title, "")
+        if (points := parse_score(points_cell)) is None:
+            points_cell = str(points := report.class_results.max_score)
+        kind = "assignment" if index else "new assignment"
+        self.notes.append(f"Canvas's scores are for the {kind} {heading!r}, out of {points:g}.")
+        if not index:
+            self.notes.append("To fill an existing assignment instead, give --column TITLE.")
+        elif not points:
+            self.notes.append("So every score is 0. Give it points in Canvas, and export again.")
+        elif all(cells[index] == "N/A" for cells in self.cells.values()):
+            self.notes.append("Canvas imports no anonymous scores: post the grades, then import.")
+        table = [[*self.header[:width], escape_csv_formula(heading)]]
         table.append(["    Points Possible", *[""] * (width - 1), points_cell])
         for student_id, cells in self.cells.items():
-            existing_score = cells[index] if index else ""
-            score = self.select_score(student_id, existing_score, points, report)
+            cell = cells[index] if index else ""
+            score = self.select_score(student_id, cell.removeprefix("N/A"), points, report)
             # A blank cell would erase what Canvas holds, such as EX. An omitted row does not.
-            if score or not existing_score:
+            if score or not cell:
                 table.append([*map(escape_csv_formula, cells[:width]), score])
         return render_csv(table)
 
-    def build_feedback_name(self, lms_id: str, report: ClassReport) -> str | None:
-        student_id = self.student_ids_by_lms_id[lms_id]
-        if not (attachment_id := report.history.state.attachment_ids.get(student_id)):
-            return None
+    def build_feedback_name(self, upload: Upload, report: ClassReport) -> str:
         # The first two all-digit parts must be the user's and the attachment's ids.
-        name = "".join(filter(str.isalpha, self.cells[student_id][0].lower()))[:40] or "student"
-        return f"{name}_{lms_id}_{attachment_id}_feedback.html"
+        name = "".join(filter(str.isalpha, upload.name))[:40] or "student"
+        prefix = "anon" if upload.system == "anon" else name
+        return f"{prefix}_{upload.user_id}_{upload.attachment_id}_feedback.html"
 
 
 def parse_export(rows: Rows, path: Path) -> CanvasRoster | None:

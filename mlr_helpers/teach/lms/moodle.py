@@ -6,19 +6,31 @@ A worksheet's headings are localized, so a column without its English heading is
 
 import re
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 from mlr_helpers.errors import FileFormatError
-from mlr_helpers.teach.assignments.roster import Roster, Rows, Upload, is_id_header
+from mlr_helpers.teach.assignments.file_names import tokenize_name
+from mlr_helpers.teach.assignments.roster import (
+    Roster,
+    Rows,
+    Student,
+    Timing,
+    extract_name,
+    is_id_header,
+)
 from mlr_helpers.teach.grading.gradebook import escape_csv_formula, parse_score, render_csv
+from mlr_helpers.teach.grading.ledger import Attempt
 from mlr_helpers.teach.grading.reports import ClassReport
+from mlr_helpers.teach.grading.uploads import Upload
 
 from .base import LmsRoster, choose_gradebook_ids, pad_rows
 
 ID_COLUMNS = ["ID number", "Username", "Email address"]
 IDENTIFIER_PATTERN = re.compile(r"\D+(\d+)")  # "Participant 12", in any language
 TIME_PATTERN = re.compile(r"-|.*\d[:.h]\d\d.*")
-UPLOAD_PATTERN = re.compile(r"(?:^|/)[^/_]*_(\d+)_assignsubmission_")
+# Of the first segments of a status, only "Draft (not submitted)" has parentheses.
+DRAFT_PATTERN = re.compile(r"^[^-]*[(（]")
 # A status's later segments are "2 hours 5 mins late", or an extension's date, which has a year.
 LATE_PATTERN = re.compile(r" - (?![^-]*\d{4})[^-]*\d \w")
 
@@ -33,35 +45,36 @@ class MoodleRoster(LmsRoster):
             raise FileFormatError(f"{path} grades on a scale. Set the grade type to Point.")
         self.maximum = parse_score(columns[grade_index + 1][0])
         self.modified_index = find_column(header, columns, "Last modified (grade)", is_time_column)
-        last_index = header.index("Status") if "Status" in header else grade_index
+        self.download_time = datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
+        # The status precedes the grade, and any columns of dates, groups and markers.
+        index = find_column(header, columns[:grade_index], "Status", is_status_column)
+        self.status_index = index or grade_index - 1
         indices = [header.index(name) for name in ID_COLUMNS if name in header]
-        indices += [index for index in range(2, last_index) if is_id_column(columns[index])]
-        ids = {
-            line: [*(cells[index] for index in indices), cells[0], get_participant_id(cells[0])]
-            for line, cells in rows.items()
-        }
-        super().__init__(header, rows, ids, path)
+        indices += [index for index in range(2, self.status_index) if is_id_column(columns[index])]
+        students = {}
+        for line, cells in rows.items():
+            name = cells[1] if self.status_index > 1 else ""  # anonymous marking has no names
+            lms_id = IDENTIFIER_PATTERN.sub(r"moodle:\1", cells[0])
+            students[line] = Student("", name, (*(cells[i] for i in indices), cells[0]), (lms_id,))
+        super().__init__(header, rows, students, path)
 
-    def parse_upload(self, path: str) -> Upload | None:
-        match = UPLOAD_PATTERN.search(path)
-        if not (match and (student_id := self.student_ids_by_lms_id.get(match[1]))):
-            return None
-        cells = self.cells[student_id]
-        has_heading = "Status" in self.header
-        statuses = (
-            [cells[self.header.index("Status")]] if has_heading else cells[1 : self.grade_index]
-        )
-        return Upload(student_id, any(map(LATE_PATTERN.search, statuses)))
+    def get_timing(self, lms_id: str) -> Timing:
+        if lms_id not in self.lms_users:
+            return ""
+        status = self.cells[self.lms_users[lms_id]][self.status_index]
+        if DRAFT_PATTERN.search(status):
+            return "draft"
+        return "late" if LATE_PATTERN.search(status) else "on time"
 
-    def has_unknown_uploader(self, path: str) -> bool:
-        return bool(UPLOAD_PATTERN.search(path)) and not self.parse_upload(path)
-
-    def describe_gradebook(self, report: ClassReport) -> str:
-        if not self.maximum:
-            return "Moodle's scores are not scaled: the worksheet has no maximum grade."
-        return f"Moodle's scores are scaled to the worksheet's maximum grade, {self.maximum:g}."
+    def is_group_assignment(self, uploads: list[tuple[Upload, Attempt]]) -> bool:
+        """A group's directory has the group's name and id, and the worksheet names the groups."""
+        texts = (cells[self.status_index + 1] for cells in self.cells.values())
+        names = set(map(tokenize_name, texts)) - {()}
+        return "Group" in self.header or any(tokenize_name(u.name) in names for u, _ in uploads)
 
     def render_gradebook(self, report: ClassReport) -> str:
+        scale = f"scaled to the maximum grade, {self.maximum:g}" if self.maximum else "not scaled"
+        self.notes.append(f"Moodle's scores are {scale}.")
         table = [self.header]
         for student_id, cells in self.cells.items():
             # Moodle imports the comments, in the last columns, so those must not change.
@@ -73,17 +86,18 @@ class MoodleRoster(LmsRoster):
             row[self.grade_index] = self.select_score(
                 student_id, existing_score, self.maximum, report
             )
+            # Moodle skips a grade that changed after this time. It writes the time in the user's
+            # language and zone, but reads it in English and the server's zone.
+            if cells[self.modified_index] != "-":
+                row[self.modified_index] = self.download_time.isoformat()
             table.append(row)
         return render_csv(table)
 
-    def build_feedback_name(self, lms_id: str, report: ClassReport) -> str | None:
-        student_id = self.student_ids_by_lms_id[lms_id]
-        has_upload = student_id in report.history.state.attachment_ids
-        if not has_upload and report.rows[student_id].status == "missing":
-            return None
+    def build_feedback_name(self, upload: Upload, report: ClassReport) -> str:
         # The second part between underscores must be the participant id.
-        name = " ".join(re.findall(r"[^\W_]+", self.cells[student_id][1]))[:40] or "Participant"
-        return f"{name}_{lms_id}_assignsubmission_file_/{report.lesson_name}_feedback.html"
+        name = " ".join(re.findall(r"[^\W_]+", upload.name))[:40] or "Participant"
+        filename = f"{report.definition.name}_feedback.html"
+        return f"{name}_{upload.user_id}_assignsubmission_file_/{filename}"
 
 
 def parse_worksheet(rows: Rows, path: Path) -> MoodleRoster | None:
@@ -110,8 +124,11 @@ def parse_user_list(rows: Rows, path: Path) -> Roster | None:
     indices = [header.index(name) for name in ID_COLUMNS if name in header]
     if not indices or "First name" not in header or any(map(is_id_header, header)):
         return None
-    ids = {n: [cells[i] for i in indices] for n, cells in pad_rows(rows, header_line).items()}
-    return Roster({id_: ids[line] for line, id_ in choose_gradebook_ids(ids, path).items()})
+    students = {
+        line: Student("", extract_name(header, cells), tuple(cells[index] for index in indices))
+        for line, cells in pad_rows(rows, header_line).items()
+    }
+    return Roster(choose_gradebook_ids(students, path).values())
 
 
 def find_column(
@@ -123,8 +140,8 @@ def find_column(
     return max((index for index, cells in enumerate(columns) if predicate(cells)), default=0)
 
 
-def get_participant_id(identifier: str) -> str:
-    return IDENTIFIER_PATTERN.sub(r"\1", identifier)
+def is_status_column(cells: Sequence[str]) -> bool:
+    return any(" - " in cell for cell in cells)
 
 
 def is_time_column(cells: Sequence[str]) -> bool:

@@ -69,12 +69,12 @@ def test_mistyped_id_is_reported_and_settled_by_alias(typed_id, classroom, capsy
     assert classroom.grade(files)["00123"] == "15"
 
 
-def test_classmate_id_is_missing_until_settled_by_path(classroom):
+def test_classmate_id_is_flagged_until_settled_by_path(classroom):
     files = {
         "bo2.ipynb": classroom.answer("bo2"),
         "cy3.ipynb": classroom.answer("bo2", {"sums": True}, time=2e9),
     }
-    assert list(classroom.grade(files).values()) == ["missing", "15", "missing"]
+    assert list(classroom.grade(files).values()) == ["missing", "15", "flagged"]
     assert classroom.run_grade(files, "--alias", "bo2", "cy3") == 1  # it would take bo2's own file
     scores = classroom.grade(files, "--alias", "cy3.ipynb", "cy3")
     assert list(scores.values()) == ["missing", "15", "2"]
@@ -83,7 +83,7 @@ def test_classmate_id_is_missing_until_settled_by_path(classroom):
 def test_retyping_id_in_classmate_notebook_earns_nothing(classroom):
     copied = classroom.answer("bo2")
     get_cell(copied, "setup").update(get_cell(classroom.answer("cy3", {}), "setup"))
-    assert classroom.grade({"cy3.ipynb": copied})["cy3"] == "missing"
+    assert classroom.grade({"cy3.ipynb": copied})["cy3"] == "flagged"
 
 
 def test_notebook_without_outputs_is_matched_by_typed_id(classroom, tmp_path):
@@ -94,9 +94,11 @@ def test_notebook_without_outputs_is_matched_by_typed_id(classroom, tmp_path):
 def test_corrected_alias_moves_score(classroom, capsys):
     files = {"a.ipynb": classroom.answer("by2")}
     assert classroom.grade(files, "--alias", "by2", "cy3")["cy3"] == "15"
-    scores = classroom.grade(files, "--alias", "by2", "bo2")
+    assert classroom.run_grade(files, "--alias", "by2", "bo2") == 1
+    assert "give --remove-alias by2" in capsys.readouterr().err
+    scores = classroom.grade(files, "--remove-alias", "by2", "--alias", "by2", "bo2")
     assert list(scores.values()) == ["missing", "15", "missing"]
-    assert "Score changed: cy3, from 15 to none." in capsys.readouterr().out
+    assert "Score changed: cy3 (A Student), from 15 to none" in capsys.readouterr().out
     assert "Not marked" in classroom.read_page("cy3").text
 
 
@@ -131,4 +133,4 @@ def test_single_notebook_is_graded_and_worked_copy_is_reported(classroom, tmp_pa
     notebook = classroom.answer("bo2")
     notebook.metadata.mlr.worked = True
     assert classroom.grade(write_notebook(notebook, tmp_path / "late.ipynb"))["bo2"] == "15"
-    assert "late.ipynb was handed out with the solutions" in capsys.readouterr().out
+    assert "it was handed out with the solutions" in capsys.readouterr().out

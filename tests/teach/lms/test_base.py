@@ -28,6 +28,10 @@ class Lms:
             else f"{MOODLE_HEADER}Participant 501,Aa,00123,aa1@example.org,-,{score},30,Yes,-,-\n"
         )
 
+    def write_override(self, score):
+        path = self.classroom.directory / "grades_overrides.csv"
+        path.write_text(f"student_id,assignment,score,reason\n00123,01,{score},\n")
+
     def build_path(self, lms_id=501):
         if self.name == "canvas":
             return f"aa_{lms_id}_9001_homework.ipynb"
@@ -47,12 +51,9 @@ def lms(request, classroom):
     return Lms(request.param, classroom)
 
 
-@pytest.mark.parametrize(
-    ("typed_id", "expected"),
-    [(123, "15"), (123.0, "15"), ("aa1", "15"), ("AA1@example.org", "15"), ("124", "missing")],
-)
-def test_uploader_matches_without_leading_zeros_or_domain(typed_id, expected, lms):
-    assert lms.upload(typed_id) == expected
+@pytest.mark.parametrize("typed_id", [123, 123.0, "aa1", "AA1@example.org", "124", "me"])
+def test_mistyped_id_in_an_upload_needs_no_alias(typed_id, lms):
+    assert lms.upload(typed_id) == "15"
 
 
 def test_upload_from_another_section_never_replaces_own_upload(lms, classroom):
@@ -76,26 +77,31 @@ def test_score_entered_in_lms_is_never_lowered(existing_score, expected, note, l
     lms.write_export(existing_score)
     assert lms.upload("00123", DRAFT) == "2"
     assert lms.read_imported_score() == expected
-    message = capsys.readouterr().err
-    assert note in message if note else not message
+    message = capsys.readouterr().out
+    assert note in message if note else " for 00123" not in message
 
 
-def test_imported_score_follows_resubmission(lms, capsys):
+def test_lower_override_never_lowers_the_lms_score(lms, capsys):
     lms.upload("00123")
     lms.write_export("30.00")
-    for _ in range(2):
-        lms.upload("00123", DRAFT, 2e9)
-        assert lms.read_imported_score() == "4"
-    assert not capsys.readouterr().err
+    lms.write_override("5")
+    assert lms.upload("00123") == "5"
+    assert lms.read_imported_score() == ""
+    assert "It is kept, and 10 is not imported" in capsys.readouterr().out
+
+
+def test_withdrawn_score_is_reported(lms, capsys):
+    lms.upload("00123")
+    lms.write_export("30.00")
+    lms.write_override("none")
+    assert lms.upload("00123") == "withdrawn"
+    assert "That score was withdrawn: clear it" in capsys.readouterr().out
 
 
 def test_note_on_text_score_matches_the_imported_file(lms, capsys):
-    lms.upload("00123", DRAFT)
-    gradebook_path = lms.classroom.directory / "grades.csv"
-    gradebook = gradebook_path.read_text(encoding="utf-8")
-    gradebook_path.write_text(gradebook.replace("00123,2,", "00123,EX,"), encoding="utf-8")
+    lms.write_override("EX")
     lms.write_export("5.00")
     lms.upload("00123", DRAFT)
     expected, note = ("", "is kept") if lms.name == "moodle" else ("EX", "replaces it with EX")
     assert lms.read_imported_score() == expected
-    assert note in capsys.readouterr().err
+    assert note in capsys.readouterr().out

@@ -55,10 +55,11 @@ def import_feedback(path):
     with zipfile.ZipFile(path) as archive:
         pages = {}
         for name in archive.namelist():
-            parts = name.rpartition("/")[2].split("_")
+            parts = [part for part in name.rpartition("/")[2].split("_") if part != "LATE"]
             assert not parts[-1].startswith("link")
             assert not name.startswith("._")
-            pages[tuple(filter(str.isdigit, parts))[:2]] = archive.read(name).decode()
+            ids = parts[1:3] if parts[0] == "anon" else list(filter(str.isdigit, parts))[:2]
+            pages[tuple(ids)] = archive.read(name).decode()
         return pages
 
 
@@ -69,9 +70,9 @@ def test_export_and_zip_give_importable_gradebook_and_feedback(canvas, tmp_path,
         "gghh_504_9004_homework.ipynb": canvas.answer("00111", {"sums": False}, time=2e9),
     }
     scores = canvas.grade(write_zip(tmp_path / "submissions.zip", entries))
-    assert scores == {"00111": "15", "00112": "3", "ee3": "missing", "00114": "missing"}
+    assert scores == {"00111": "15", "00112": "3", "ee3": "missing", "00114": "flagged"}
     assert [row["late"] for row in read_gradebook(canvas.out).values()] == ["", "yes", "", ""]
-    assert "Handed in late: 00112." in capsys.readouterr().out
+    assert "Handed in late: 00112 (Cc_7_, Dd)." in capsys.readouterr().out
     heading, points, imported = import_gradebook(tmp_path / "grades_canvas.csv")
     assert heading.startswith("Lesson 1: ")
     assert (points, imported) == (15, {"501": "15", "502": "3", "503": "", "504": ""})
@@ -133,9 +134,52 @@ def test_uploader_resolves_id_shared_between_columns(classroom):
     assert scores == {"a": "missing", "502": "15"}
 
 
-def test_mistyped_id_suggests_uploader(canvas, capsys):
-    assert canvas.grade({"c_502_9_a.ipynb": canvas.answer("00119")})["00112"] == "missing"
-    assert "give --alias 00119 00112." in capsys.readouterr().out
+def test_feedback_answers_the_notebook_not_a_later_attachment(canvas, tmp_path):
+    canvas.grade({"aabb_501_9001_a.ipynb": canvas.answer("aa1"), "aabb_501_9002_a.pdf": b"%PDF"})
+    assert list(import_feedback(tmp_path / "grades_canvas_feedback.zip")) == [("501", "9001")]
+
+
+def test_anonymous_uploads_get_scores_lateness_and_feedback(canvas, tmp_path, capsys):
+    text = EXPORT.replace("S1,,", "S1,N/A,").replace("EX", "N/A")
+    canvas.roster.write_text(text, encoding="utf-8")
+    files = {
+        "LATE_anon_aB3xY_9001_a.ipynb": canvas.answer("aa1"),
+        "anon_12345_9002_a.ipynb": canvas.answer("typo", {"sums": True}),
+        "anon_ccccc_9003_a.ipynb": canvas.answer("gg4"),
+        "anon_ddddd_9004_a.ipynb": canvas.answer("00114"),
+    }
+    assert canvas.grade(files, "--column", "HW1") == {
+        **{"00111": "15", "00112": "missing", "ee3": "missing", "00114": "missing"},
+        **{"anon_12345": "2", "anon_ccccc": "flagged", "anon_ddddd": "flagged"},
+    }
+    assert read_gradebook(canvas.out)["00111"]["late"] == "yes"
+    assert "post the grades" in (output := capsys.readouterr().out)
+    assert "anon_12345 is on no roster" in output
+    pages = import_feedback(tmp_path / "grades_canvas_feedback.zip")
+    assert "15 of 15" in pages["aB3xY", "9001"]
+    assert "2 of 15" in pages["12345", "9002"]
+    assert "The answer is" not in pages["ccccc", "9003"] + pages["ddddd", "9004"]
+    canvas.roster.write_text(EXPORT, encoding="utf-8")
+    named = {"cc7dd_502_9002_a.ipynb": files["anon_12345_9002_a.ipynb"]}
+    named["gghh_504_9003_a.ipynb"] = files["anon_ccccc_9003_a.ipynb"]
+    scores = canvas.grade(named, "--column", "HW1")
+    assert "anon_12345" not in scores
+    imported = import_gradebook(tmp_path / "grades_canvas.csv")[2]
+    assert imported == {"501": "10", "502": "1.33", "504": "10"}
+
+
+def test_group_assignment_is_refused(canvas, capsys):
+    assert canvas.run_grade({"teama_501_9001_a.ipynb": canvas.answer("cc2")}) == 1
+    assert "group assignment" in capsys.readouterr().err
+    assert not canvas.out.exists()
+
+
+def test_zero_point_assignment_gives_no_extra_credit_and_test_student_no_row(canvas, tmp_path):
+    text = EXPORT.replace("10.00", "0.00") + '"Student, Test",599,,0a1b,S1,,\n'
+    canvas.roster.write_text(text, encoding="utf-8")
+    assert len(canvas.grade({"a.ipynb": canvas.answer("aa1")}, "--column", "HW1")) == 4
+    expected = "HW1 (101)", 0, {"501": "0", "502": "", "504": ""}
+    assert import_gradebook(tmp_path / "grades_canvas.csv") == expected
 
 
 def test_change_of_roster_kind_keeps_scores(classroom):

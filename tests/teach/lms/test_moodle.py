@@ -1,7 +1,11 @@
 """Moodle's exports, and our files under the rules in its import source. No server is used."""
 
 import csv
+import os
+import shutil
 import zipfile
+from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +13,7 @@ from mlr_helpers.errors import FileFormatError
 from mlr_helpers.teach.lms import load_roster
 from tests.support.notebooks import read_gradebook, write_zip
 
+EXPORTS = Path(__file__).with_name("moodle_exports")  # from Moodle 5.1, with made-up students
 ENGLISH = """\ufeffIdentifier,"Full name","ID number","Email address",Status,Grade,"Maximum Grade",\
 "Grade can be changed","Last modified (submission)","Last modified (grade)","Feedback comments"
 "Participant 71","Aa Bb",00111,aa@example.org,"Submitted for grading - Extension granted until: \
@@ -80,7 +85,7 @@ def test_worksheet_and_zip_give_importable_grades(language, suffix, classroom, t
 def test_classmate_upload_is_graded_for_neither_student(classroom):
     classroom.roster.write_text(ENGLISH, encoding="utf-8")
     files = {"Aa Bb_71_assignsubmission_file/a.ipynb": classroom.answer("00113")}
-    assert set(classroom.grade(files).values()) == {"missing"}
+    assert set(classroom.grade(files).values()) == {"flagged", "missing"}
 
 
 def test_worksheet_with_scale_is_rejected(tmp_path):
@@ -95,3 +100,53 @@ def test_gradebook_export_is_a_roster(tmp_path):
     )
     assert load_roster(path).student_ids == ["007", "c@example.org"]
     assert load_roster(path).find_student("A@example.org") == "007"
+
+
+def run_export(name, classroom):
+    shutil.copy(EXPORTS / name / "worksheet.csv", classroom.roster)
+    os.utime(classroom.roster, (1_800_000_000, 1_800_000_000))
+    return classroom.run_grade(EXPORTS / name / "submissions.zip", "--seed", "0")
+
+
+@pytest.mark.parametrize("name", ["plain", "german", "tz", "blind", "drafts"])
+def test_real_export_gives_scores_and_feedback(name, classroom, tmp_path, capsys):
+    assert run_export(name, classroom) == 0
+    with (tmp_path / "grades_moodle.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    # Student n answered the first n questions, which are worth 2 of 15 marks each.
+    assert [row["Grade"] for row in rows] == ["1.33", "2.67", "4", "5.33", "6.67", ""]
+    pages = import_feedback(tmp_path / "grades_moodle_feedback.zip")
+    assert len(pages) == 5
+    for number, row in enumerate(rows[:5], start=1):
+        assert f"{2 * number} of 15" in pages[row["Identifier"].split()[1]]
+        if name in ("blind", "drafts"):
+            assert row["Last modified (grade)"] == "-"
+        else:  # a time with an offset is read alike in every language and zone
+            assert datetime.fromisoformat(row["Last modified (grade)"]).timestamp() == 1_800_000_000
+    assert [row["late"] for row in read_gradebook(classroom.out).values()][1:4] == [
+        "yes",
+        "",
+        "yes",
+    ]
+    assert capsys.readouterr().out.count("a draft that was not submitted") == (name == "drafts")
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"), [("team", "Group"), ("team2", "Group"), ("team", "Gruppe")]
+)
+def test_group_assignment_is_refused(name, heading, classroom, capsys):
+    text = (EXPORTS / name / "worksheet.csv").read_text(encoding="utf-8")
+    classroom.roster.write_text(text.replace("Group", heading), encoding="utf-8")
+    assert classroom.run_grade(EXPORTS / name / "submissions.zip", "--seed", "0") == 1
+    assert "group assignment" in capsys.readouterr().err
+    assert not list(classroom.directory.glob("grades*"))
+
+
+def test_revealed_identities_take_over_the_anonymous_rows(classroom):
+    run_export("blind", classroom)
+    classroom.roster.write_text(
+        "Identifier,Full name,Email address,Status,Grade,Maximum grade,Last modified (grade)\n"
+        "Participant 13,Ann Lee,s1@example.invalid,Submitted - ,,10,-\n"
+    )
+    scores = classroom.grade({})
+    assert (scores["s1@example.invalid"], scores.get("Participant 13")) == ("2", None)
