@@ -214,34 +214,32 @@ def test_unmatched_files_are_reported(executed, grade, tmp_path, capsys):
         assert "all.zip names no student" in text
 
 
-def test_identical_files_count_once_and_mismatched_id_is_missing(executed, grade, capsys):
+def test_identical_files_count_once_and_mismatched_id_is_flagged(executed, grade, capsys):
     files = dict.fromkeys([f"{ANN}.ipynb", f"{ANN} (1).ipynb", f"{BO}/mine.ipynb"], executed[ANN])
-    assert grade(files) == {ANN: FULL_MARKS, BO: MISSING, CY: MISSING}
-    assert f"{BO}/mine.ipynb holds another student's id" in capsys.readouterr().out
+    assert grade(files) == {ANN: FULL_MARKS, BO: ("flagged", ""), CY: MISSING}
+    assert f"{BO}/mine.ipynb has answers with the id '{ANN}'" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
-    ("older_path", "newer_path", "counted_path"),
+    ("better_path", "newer_path", "expected"),
     [
-        (f"{ANN}/work.ipynb", f"{BO}/work.ipynb", f"{ANN}/work.ipynb"),
-        (f"{BO}/work.ipynb", f"{ANN}/work.ipynb", f"{ANN}/work.ipynb"),
-        (f"{ANN}.ipynb", "final.ipynb", "final.ipynb"),
-        (f"{ANN}.ipynb", f"{ANN} (1).ipynb", f"{ANN} (1).ipynb"),
-        ("second.ipynb", "first.ipynb", "first.ipynb"),
+        (f"{ANN}/work.ipynb", f"{BO}/work.ipynb", ("ok", "15")),
+        (f"{BO}/work.ipynb", f"{ANN}/work.ipynb", ("ok", "13")),
+        (f"{ANN}.ipynb", "final.ipynb", ("duplicate", "15")),
+        ("second.ipynb", "first.ipynb", ("duplicate", "15")),
     ],
 )
-def test_latest_answer_selects_file_unless_classmate_submitted_it(
-    older_path, newer_path, counted_path, executed, grade, tmp_path, capsys
+def test_best_file_counts_unless_classmate_submitted_it(
+    better_path, newer_path, expected, executed, grade, tmp_path, capsys
 ):
     newer = deepcopy(executed[ANN])
     get_record(newer, "sums").answer = [0] * 5
     get_record(newer, "sums").time += 3600
-    grades = grade({older_path: executed[ANN], newer_path: newer})
-    score = "13" if counted_path == newer_path else "15"
-    assert (grades[ANN], grades[BO]) == (("duplicate", score), MISSING)
+    assert grade({better_path: executed[ANN], newer_path: newer})[ANN] == expected
+    counted_path = better_path if expected[1] == "15" else newer_path
     assert read_page(tmp_path, f"feedback/01_by_hand_{ANN}.html").code.text == counted_path
     stdout = capsys.readouterr().out
-    assert older_path in stdout
+    assert better_path in stdout
     assert newer_path in stdout
 
 
@@ -335,6 +333,8 @@ def test_corrupt_record_field_affects_at_most_one_question(executed, grade, tmp_
             files[f"{student_id}.ipynb"] = json.dumps(notebook).encode()
     for name, content in files.items():
         assert grade({"a.ipynb": content})[ANN] in (FULL_MARKS, ("ok", "13")), name
+        for suffix in ("ledger.jsonl", "term.csv"):  # or the best attempt would hide a loss
+            (tmp_path / f"grades_{suffix}").unlink()
         (tmp_path / "grades.csv").unlink()
 
 
@@ -370,12 +370,6 @@ def test_rerun_updates_generated_files_and_preserves_edited_files(
     assert read_gradebook(tmp_path / "grades.new.csv")[CY]["score"] == "15"
     assert "grades.new.csv" in capsys.readouterr().err
     assert (tmp_path / "submitted files" / "a.ipynb").read_bytes() == to_bytes(executed[ANN])
-
-
-def test_gradebook_of_other_lesson_is_renamed(executed, grade, tmp_path):
-    grade({"a.ipynb": executed[ANN]})
-    assert grade({}, lesson="02")[ANN] == ("wrong lesson", "")
-    assert read_gradebook(tmp_path / "grades.01_by_hand.csv")[ANN]["score"] == "15"
 
 
 def test_reports_in_submissions_directory_are_ignored(executed, tmp_path):

@@ -54,7 +54,7 @@ class Definition(Entry):
 
     name: str
     title: str
-    questions: list[Mark]
+    questions: list[Mark]  # unanswered; `expected` is the rubric of a written answer
 
 
 class Enrollment(Entry):

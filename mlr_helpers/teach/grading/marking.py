@@ -4,15 +4,18 @@ import json
 from collections import defaultdict
 from hashlib import sha256
 
+from msgspec.structs import replace
+
 from mlr_helpers.teach.exercises.assignment import Assignment
 from mlr_helpers.teach.exercises.questions import GradeResult, Question
-from mlr_helpers.teach.exercises.records import FORMAT_1_QUESTIONS
+from mlr_helpers.teach.exercises.records import FORMAT_1_QUESTIONS, get_format_error
 from mlr_helpers.teach.exercises.scoring import grade_answers
 from mlr_helpers.teach.exercises.variants import (
     derive_class_key,
     derive_class_variant_id,
     derive_variant_id,
 )
+lazy from mlr_helpers.teach.exercises.cells import read_texts
 
 from .ledger import Attempt, Definition, Display, Mark
 from .submissions import Answer, Submission
@@ -23,6 +26,9 @@ CHANGED_DATA_DETAIL = "This question's data changed after the notebook was hande
 
 def define_assignment(assignment: Assignment) -> Definition:
     questions = [Mark(item.name, item.title, item.marks) for item in assignment.questions]
+    if not all(item.is_automatic for item in assignment.questions):
+        rubrics = {q.name: q.rubric for text in read_texts(assignment) for q in text.questions}
+        questions = [replace(item, expected=rubrics[item.name]) for item in questions]
     return Definition(assignment.id, assignment.name, assignment.title, questions)
 
 
@@ -94,10 +100,11 @@ def build_mark(question: Question, answer: Answer | None, grade: GradeResult | N
     mark = Mark(question.name, question.title, question.marks, is_written=not question.is_automatic)
     if answer and grade:
         mark.answer, mark.time = json.dumps(answer.value), answer.time
-        mark.given = format_display(question, answer.value)
+        is_invalid = get_format_error(answer.value)
+        mark.given = "" if is_invalid else format_display(question, answer.value)
         if answer.data != question.data_digest:
             mark.marks, mark.detail = None, CHANGED_DATA_DETAIL
-        elif mark.is_written:
+        elif mark.is_written and not is_invalid:
             mark.marks = None
         else:
             mark.marks, mark.hint, mark.detail = grade.marks, grade.hint, grade.detail

@@ -38,12 +38,15 @@ class Ownership:
     def _identify_uploaders(self, typed_ids: dict[str, set[str]]) -> dict[str, str]:
         """Return gradebook ids by LMS id: from the roster, or else by name, or else by typed id."""
         uploaders = dict(self.roster.lms_users)
-        systems = {
-            lms_id.partition(":")[0] for lms_id in uploaders
-        }  # their other users are not ours
-        unknown = {
-            item.lms_id: item for item in self.uploads.values() if item.system not in systems
-        }
+        # Once identities are revealed, a download has the same attachments under the users' ids.
+        uploads = self.uploads.values()
+        senders = {u.attachment_id: uploaders[u.lms_id] for u in uploads if u.lms_id in uploaders}
+        for upload in uploads:
+            if upload.system == "anon" and upload.attachment_id in senders:
+                uploaders[upload.lms_id] = senders[upload.attachment_id]
+        # If the roster is from the same LMS, a user that it lacks is in another section.
+        systems = {lms_id.partition(":")[0] for lms_id in self.roster.lms_users}
+        unknown = {upload.lms_id: upload for upload in uploads if upload.system not in systems}
         for candidates in (
             {id_: self.match_path(upload.name) for id_, upload in unknown.items()},
             {id_: set(filter(None, map(self.find_owner, typed_ids[id_]))) for id_ in unknown},
@@ -54,9 +57,7 @@ class Ownership:
                 if len(ids) == 1 and counts[min(ids)] == 1:
                     uploaders[lms_id] = min(ids)
         # An anonymous upload that matches nobody still gets a row, and so a score and feedback.
-        return {
-            id_: id_.replace(":", "_") for id_ in unknown if id_.startswith("anon:")
-        } | uploaders
+        return {id_: id_.replace(":", "_") for id_ in unknown if "anon:" in id_} | uploaders
 
     def find_owner(self, typed_id: str, uploader_id: str | None = None) -> str | None:
         """Return the student whose numbers `typed_id` selects."""

@@ -76,6 +76,8 @@ class ClassReport:
     def format_notes(self, result: StudentResult) -> list[str]:
         """Return what the instructor must see about `result`, apart from its list of files."""
         notes = [note.format_message(self.format_option) for note in result.notes]
+        if (student_id := result.row.student_id) not in self.class_results.roster.students:
+            notes.append(f"{student_id} is on no roster. Post the grades, and download again.")
         if file := result.counted:
             path, has_blanks = file.attempt.path, not all(mark.answer for mark in file.marks)
             if file.attempt.reason:

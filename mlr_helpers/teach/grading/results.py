@@ -193,7 +193,8 @@ class ClassResults:
             else:
                 result.counted, result.marks = file, file.marks
         if not result.counted and result.overrides.keys() - {""}:  # work on paper
-            result.marks = [override_mark(q, result.overrides) for q in self.definition.questions]
+            blanks = [replace(question, expected="") for question in self.definition.questions]
+            result.marks = [override_mark(mark, result.overrides) for mark in blanks]
 
     def list_changes(self) -> list[str]:
         """Describe each score that differs from the last published one. A first run has none."""

@@ -28,7 +28,8 @@ def grade(archive, *options, roster="r.csv", output="g.csv"):
 
 
 def replace_text(source, old, new):
-    assert old in (text := Path(source).read_text())
+    text = Path(source).read_text()
+    assert old in text
     Path("g.csv").write_text(text.replace(old, new))
 
 

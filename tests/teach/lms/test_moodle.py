@@ -113,13 +113,15 @@ def test_real_export_gives_scores_and_feedback(name, classroom, tmp_path, capsys
     assert run_export(name, classroom) == 0
     with (tmp_path / "grades_moodle.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    # Student n answered the first n questions, which are worth 2 of 15 marks each.
-    assert [row["Grade"] for row in rows] == ["1.33", "2.67", "4", "5.33", "6.67", ""]
+    # Student n answered n questions, each worth 2 of 15 marks. The first resubmitted them all.
+    is_regrade = name in ("plain", "german", "tz")
+    expected = ["10" if is_regrade else "1.33", "2.67", "4", "5.33", "6.67", ""]
+    assert [row["Grade"] for row in rows] == expected
     pages = import_feedback(tmp_path / "grades_moodle_feedback.zip")
     assert len(pages) == 5
-    for number, row in enumerate(rows[:5], start=1):
-        assert f"{2 * number} of 15" in pages[row["Identifier"].split()[1]]
-        if name in ("blind", "drafts"):
+    for score, row in zip([15 if is_regrade else 2, 4, 6, 8, 10], rows, strict=False):
+        assert f"<b>{score} of 15" in pages[row["Identifier"].split()[1]]
+        if not is_regrade:
             assert row["Last modified (grade)"] == "-"
         else:  # a time with an offset is read alike in every language and zone
             assert datetime.fromisoformat(row["Last modified (grade)"]).timestamp() == 1_800_000_000
