@@ -190,7 +190,7 @@ def test_truncated_file_is_matched_by_embedded_id(executed, grade):
 
 def test_oversized_or_newer_format_file_is_unreadable(executed, grade, monkeypatch, capsys):
     assert (
-        grade({"a.ipynb": replace_text(executed[ANN], '"format": 2', '"format": 99')})[ANN][1] == ""
+        grade({"a.ipynb": replace_text(executed[ANN], '"format": 3', '"format": 99')})[ANN][1] == ""
     )
     assert "needs a newer mlr-helpers" in capsys.readouterr().out
     monkeypatch.setattr(submissions, "MAX_FILE_BYTES", 1000)
@@ -282,7 +282,8 @@ def test_latest_answer_counts_regardless_of_cell_order(
 
 def test_answer_from_later_kernel_session_counts(unexecuted, executed, execute_notebook, grade):
     first_attempt = nbformat.v4.new_code_cell('sheet.check("sums", [1, 2, 3, 4, 5])')
-    cells = [get_cell(unexecuted[ANN], "setup"), get_cell(unexecuted[ANN], "kiosk")]
+    sums_index = unexecuted[ANN].cells.index(get_cell(unexecuted[ANN], "sums"))
+    cells = unexecuted[ANN].cells[:sums_index]
     earlier = execute_notebook(nbformat.v4.new_notebook(cells=[*cells, first_attempt])).cells[-1]
     later = execute_notebook(
         nbformat.v4.new_notebook(cells=[*cells, get_cell(unexecuted[ANN], "sums")])

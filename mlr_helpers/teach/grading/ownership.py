@@ -1,6 +1,8 @@
 """Decide whose work each file is, and which of the ids in it select that student's own numbers."""
 
+import re
 from collections import Counter, defaultdict
+from itertools import filterfalse
 
 from mlr_helpers.errors import InvalidArgumentError, Suggestion
 from mlr_helpers.teach.assignments.file_names import StudentPathMatcher
@@ -8,6 +10,8 @@ from mlr_helpers.teach.assignments.roster import Roster, normalize_student_id
 
 from .ledger import Alias, Attempt, Definition, Ledger, Publication
 from .uploads import Upload, parse_upload
+
+COUNTER_PATTERN = re.compile(r"\W*(\w|\d\d)\W*")  # in "homework 2.ipynb" or "a.ipynb", it is no id
 
 
 class Ownership:
@@ -66,8 +70,7 @@ class Ownership:
 
     def match_path(self, path: str) -> set[str]:
         """Return the students whose id or full name is in `path`."""
-        # In "homework 2.ipynb", 2 is unlikely to be an id.
-        texts = [text for text in self.path_matcher(path) if len(text) > 2 or not text.isdecimal()]
+        texts = filterfalse(COUNTER_PATTERN.fullmatch, self.path_matcher(path))
         return {id_ for t in texts for id_ in self.roster.owners.get(t) or self.roster.names[t]}
 
     def has_alias(self, attempt: Attempt) -> bool:

@@ -156,9 +156,11 @@ class ClassResults:
             cause = "which is not on the roster"
         outcome = "They counted in an earlier run, and still do" if counts else "They do not count"
         cause = f"{attempt.path} has answers with the id {typed_id[:80]!r}, {cause}. {outcome}."
-        target_id = student_id if student_id in self.roster.students else owner_id or "ID"
-        suggestion = Suggestion("If it is that student's work", "alias", [attempt.path, target_id])
-        return Diagnostic("flagged", cause, None, [suggestion])
+        candidates = [id_ for id_ in (student_id, owner_id) if id_ in self.roster.students]
+        options = [
+            Suggestion(f"If it is {i}'s work", "alias", [attempt.path, i]) for i in candidates
+        ]
+        return Diagnostic("flagged", cause, None, options)
 
     def _note_unmatched_file(self, attempt: Attempt, upload: Upload | None) -> None:
         path, typed_id = attempt.path, attempt.typed_id
