@@ -4,14 +4,18 @@ import csv
 import re
 from collections import Counter
 from decimal import Decimal
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import NamedTuple
 
 from mlr_helpers.errors import DataError
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_000, 30, 120_000
-# A Markdown rule, R's prompt, and the lines that a tibble adds.
-IGNORED_LINE = re.compile(r"[-=_|:+,;\s]*|> .*|# (A tibble|ℹ).*|\s*(<\w+>\s*)+")
+MAX_NUMBER_LENGTH = 60
+# knitr's prefix, invisible characters, and the space after a typeset minus sign.
+IGNORED_TEXT = re.compile(r"^(##|#>) |[\ufeff\u200b]|(?<=−) (?=\d)", re.MULTILINE)
+LINE = re.compile(r'(?:(?<![^\t,;\n])"[^"]{0,200}"|.)+')  # a quoted cell may have a line break
+# A Markdown rule or fence, R's prompt, and the lines that a tibble adds.
+IGNORED_LINE = re.compile(r"[-=_|:+,;\s]*|```.*|> .*|# (A tibble|ℹ).*|\s*(<\w+>\s*)+")
 VECTOR = re.compile(r"\s*(\w[\w. ]{0,40}?) *(?:<-|=|:) *(?:c\(|\[)?([-\d].*?)[)\]]?")
 MISSING = re.compile(r"|n/?a|<na>|nan|null|#n/a|[-–—.*?]", re.IGNORECASE)
 SUMMARY_LABEL = re.compile(r"(grand )?(total|sum|σ|∑|mean|average)s? ?[:=]?", re.IGNORECASE)
@@ -45,7 +49,8 @@ class Table(NamedTuple):
 
 def normalize_number(text: str, decimal_mark: str) -> str | None:
     """Return `text` in Python's syntax with all its digits, or None if it is not a number."""
-    if not NUMBER_PATTERNS[decimal_mark].fullmatch(text := text.translate(SYMBOLS).strip()):
+    text = text.translate(SYMBOLS).strip()
+    if len(text) > MAX_NUMBER_LENGTH or not NUMBER_PATTERNS[decimal_mark].fullmatch(text):
         return None
     return re.sub(rf"[^-+\deE{decimal_mark}]", "", text).replace(",", ".")
 
@@ -65,7 +70,7 @@ def detect_separator(lines: list[str]) -> str:
     if separator := next((mark for mark in "\t|;" if is_common(re.escape(mark))), None):
         return separator
     # In "1,5 2,5" and "Lee, Ann 3 4" the commas are inside the cells.
-    has_spaced_numbers = is_common(r"\d[%€]? +[-−$€£]?\d[^:]*$") and not is_common(r'\d"?, |"')
+    has_spaced_numbers = is_common(r"\d[%€]? +[-−$€£]?\d+(?![\d:])") and not is_common(r'\d"?, |"')
     return "," if is_common(",") and not has_spaced_numbers else " "
 
 
@@ -76,7 +81,10 @@ def split_lines(lines: list[str], separator: str) -> list[Rows]:
         return [[[cell.strip() for cell in row] for row in rows]]
     words = [[w.strip('"') for w in WORD.findall(x) if w.translate(SYMBOLS)] for x in lines]
     aligned = [re.split(r"\s{2,}|\t", line.strip()) for line in lines]
-    return [words, aligned, list(map(join_text, words))]
+    # R indents the header past the row names, which may contain spaces and numbers.
+    count = len(words[0]) * (lines[0].startswith("  ") and not is_number(lines[-1].split()[0]))
+    labelled = [[" ".join(row[:-count]), *row[-count:]] if row[count:] else [] for row in words]
+    return [words, aligned, *[labelled] * bool(count), list(map(join_text, words))]
 
 
 def join_text(words: list[str]) -> list[str]:
@@ -87,11 +95,18 @@ def join_text(words: list[str]) -> list[str]:
 
 def count_leading_lines(rows: Rows) -> int:
     """Return the number of `rows` up to the header: 0 without one, and more after a title."""
-    counts = [(sum(map(is_value, row)), len(join_text(row))) for row in rows[:20]]
-    value_count, width = Counter(reversed(counts)).most_common(1)[0][0]
-    leading = list(takewhile(lambda count: count[0] < value_count or count[1] > width, counts))
-    indices = (index for index in range(len(leading)) if not any(map(is_number, rows[index])))
-    return max(indices, default=0) + 1 if leading or not value_count else 0
+    shapes = [(sum(map(is_value, row)), len(join_text(row))) for row in rows[:20]]
+    value_count, width = Counter(reversed(shapes)).most_common(1)[0][0]
+    count = 0
+    for number, (row, shape) in enumerate(zip(rows, shapes, strict=False), 1):
+        resembles_header = shape[0] < value_count or shape[1] > width or not value_count
+        if not any(map(is_number, row)):
+            count = number if resembles_header else count
+        elif resembles_header:  # a numbered title, or a name such as "Test 1"
+            count = count or number
+        else:
+            break
+    return count
 
 
 def select_rows(splits: list[Rows], header_widths: list[int], line_numbers: list[int]) -> Rows:
@@ -164,13 +179,16 @@ def read_paste(
     """
     if len(text) > MAX_CHARACTERS:
         raise DataError(f"The limit is {MAX_CHARACTERS:,} characters.", code="limit")
-    text = re.sub(r"(?m)^(##|#>) |[\ufeff\u200b]", "", text)  # knitr's prefix; invisible characters
-    numbered = {n: x for n, x in enumerate(text.splitlines(), 1) if not IGNORED_LINE.fullmatch(x)}
-    numbers, lines, notes = list(numbered), list(numbered.values()), []
+    text = IGNORED_TEXT.sub("", "\n".join(text.splitlines()))
+    matches = [match for match in LINE.finditer(text) if not IGNORED_LINE.fullmatch(match[0])]
+    numbers = [text.count("\n", 0, match.start()) + 1 for match in matches]
+    lines, notes = [match[0].replace("\n", " ") for match in matches], []
     if len(lines) < 2:
         raise DataError("Give the column names, then one observation in each line.")
     if all(vectors := [VECTOR.fullmatch(line.rstrip()) for line in lines]):
-        lines = [f"{x[1]}{', ' if ',' in x[2] else ' '}{x[2]}" for x in vectors if x]
+        separator = separator or detect_separator([x[2] for x in vectors if x])
+        lines = [f'"{x[1]}"{separator}{x[2]}' for x in vectors if x]
+        layout = layout or "across"
     splits = split_lines(lines, separator := separator or detect_separator(lines))
     is_wide = all(len(row) > len(lines) + 1 and not is_value(row[0]) for row in splits[-1][1:])
     if layout == "across" or (is_wide and not layout):
