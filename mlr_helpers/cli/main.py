@@ -16,7 +16,7 @@ COMMANDS = {
     "fit": "fit a regression to a text table, a workbook or a Stata file",
     "slides": "turn lessons into slide decks that work offline",
     "site": "build the course as a static website",
-    "question": "write or check a question of your own",
+    "question": "list the questions, or write and check one of your own",
     "assign": "write homework for the class, or for each student",
     "grade": "mark a directory or a zip of submitted notebooks",
 }

@@ -1,4 +1,4 @@
-"""`mlr question`: write an example question file, or check question files."""
+"""`mlr question`: list the course's questions, write an example question file, or check files."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -7,7 +7,7 @@ from pathlib import Path
 from mlr_helpers.errors import DataError, InvalidArgumentError
 from mlr_helpers.teach.assignments.handouts import Handout, write_new_file
 from mlr_helpers.teach.assignments.validation import validate_assignment
-from mlr_helpers.teach.exercises.assignment import load_assignment, validate_stem
+from mlr_helpers.teach.exercises.assignment import list_lesson_ids, load_assignment, validate_stem
 from mlr_helpers.teach.exercises.question_files import BANK_DIRECTORY
 from mlr_helpers.teach.exercises.variants import DEFAULT_SEED, PRACTICE
 lazy from mlr_helpers.teach.writers.paper import DIGEST_START, PaperWriter
@@ -20,6 +20,8 @@ VARIANT_COUNT, SOLVED_COUNT = 200, 20
 
 def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, dest="action")
+    list_parser = actions.add_parser("list", help="print the names to use in an assignment file")
+    list_parser.add_argument("files", nargs="*", metavar="LESSON", help="default: all lessons")
     new_parser = actions.add_parser("new", help="write NAME.py, a working example to edit")
     new_parser.add_argument("name", metavar="NAME")
     check_parser = actions.add_parser("check", help="try many variants, and write a preview")
@@ -30,6 +32,9 @@ def run_command(arguments: Namespace) -> int:
     if arguments.action == "new":
         write_example(Path(f"{arguments.name.removesuffix('.py')}.py"))
         return 0
+    if arguments.action == "list":
+        print("\n\n".join(map(format_questions, arguments.files or list_lesson_ids())))
+        return 0
     status = 0
     for identifier in arguments.files:
         try:
@@ -38,6 +43,28 @@ def run_command(arguments: Namespace) -> int:
             notes, status = getattr(error, "__notes__", []), 1
             print(f"mlr: {format_diagnostic(error.diagnostic)}", *notes, sep="\n", file=sys.stderr)
     return status
+
+
+def format_questions(identifier: str) -> str:
+    assignment = load_assignment(identifier)
+    prefix = f"{assignment.id}/" if assignment.is_lesson else ""
+    paths = {name: section.file.path for section in assignment.sections for name in section.names}
+    rows = [
+        {
+            "name": prefix + question.name,
+            "title": question.title,
+            "marks": question.marks,
+            "media": " ".join(medium for medium in question.media if medium != "site"),
+            "needs": " ".join(question.needs),
+            "file": paths[question.name].name,
+        }
+        for question in assignment.questions
+    ]
+    table = [list(rows[0]), *([*map(str, row.values())] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in table)
+    directory = [f"Files: {BANK_DIRECTORY / assignment.name}"] if assignment.is_lesson else []
+    return "\n".join([assignment.title, *directory, *lines])
 
 
 def write_example(path: Path) -> None:

@@ -8,7 +8,6 @@ from itertools import pairwise
 import nbformat
 import numpy as np
 import pytest
-from mlr_helpers.teach.grading.marking import mark_submission
 
 from mlr_helpers.teach.assignments.handouts import Handout
 from mlr_helpers.teach.assignments.notebooks import DIGEST_KEY, build_notebook
@@ -22,6 +21,7 @@ from mlr_helpers.teach.exercises.cells import SELF_STUDY_TAG, read_texts
 from mlr_helpers.teach.exercises.execution import render_workings
 from mlr_helpers.teach.exercises.questions import Lettered
 from mlr_helpers.teach.exercises.variants import PRACTICE, derive_variant_id
+from mlr_helpers.teach.grading.marking import mark_submission
 from mlr_helpers.teach.grading.submissions import parse_submission
 from tests.course.test_links import extract_links
 from tests.support import notebooks

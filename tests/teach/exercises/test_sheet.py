@@ -1,5 +1,6 @@
 """`Sheet` and the question types."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -258,3 +259,40 @@ def test_reference_fit_matches_statsmodels():
     assert actual.theta[1] + actual.compute_margin_of_error(1) == pytest.approx(
         expected.conf_int()[1, 1]
     )
+
+
+def test_wrong_function_shows_its_input_and_its_result_or_exception(check):
+    assert re.search(
+        r"Given \[[\d., ]+\] and \[[\d., ]+\], it returned 7\.", check("function", lambda a, b: 7)
+    )
+    message = check("function", lambda a, b: 1 / 0)
+    assert "ZeroDivisionError" in message
+    assert "Given [" in message
+
+
+@pytest.mark.parametrize(("format", "expected"), [(2, None), (3, ["format_error"])])
+def test_invalid_format_is_recorded_from_format_3(format, expected, displays):
+    Sheet("01", student_id="007", format=format).check("slopes", ["about two", 1])
+    record = displays[-1][1]
+    assert (record and list(record["mlr"]["answer"])) == expected
+
+
+def test_progress_distinguishes_invalid_format_from_no_answer(sheet, displays):
+    sheet.check("slopes", ["about two", 1])
+    sheet.progress()
+    assert displays[-1][0].count("The two slopes") == 1
+    assert "Invalid answer format: 2 (The two slopes)." in displays[-1][0]
+
+
+def test_working_has_the_sheets_own_numbers_and_is_not_for_handouts(displays):
+    sheet = Sheet("01", "again")
+    sheet.show_working("slopes")
+    assert f"= {fit_ols(sheet.table('kiosk'), 'X1', 'X2').params['X1']:.3f}$$" in displays[-1][2]
+    with pytest.raises(ValueError, match="shows no working"):
+        Sheet("01", "again", student_id="007").show_working("slopes")
+
+
+@pytest.mark.parametrize("name", ["residual", "01/residual", "77/sums"])
+def test_sheet_names_the_install_that_lacks_a_question(name):
+    with pytest.raises(FileFormatError, match="Install your instructor's version"):
+        Sheet("01", questions=[name])
