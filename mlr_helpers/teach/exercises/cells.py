@@ -17,6 +17,9 @@ from .questions import Numbers, Question
 
 SELF_STUDY_TAG = "self-study"  # on cells that are true only of the course's practice notebook
 ROLE_TYPES = {"answer": "code"} | dict.fromkeys(["working", "explanation", "rubric"], "markdown")
+CELL_KEYS = {"question", "tags", "alt", "data"}
+# What Jupytext and JupyterLab add.
+EDITOR_KEYS = {"lines_to_next_cell", "cell_marker", "deletable", "editable", "jupyter", "slideshow"}
 STATIC_PATTERN = re.compile(r"\{\{\s*(decimals|number)\b\s*(.*?)\s*\}\}")
 # The solution's markers, and the check with everything below it.
 SCAFFOLD_PATTERN = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?|^sheet\.check\((?s:.*)", re.MULTILINE)
@@ -75,11 +78,15 @@ def group_cells(file: QuestionFile) -> dict[str, list[NotebookNode]]:
     groups: dict[str, list[NotebookNode]] = {"": []}
     name = ""
     for cell in cells:
-        if "incorrectly_encoded_metadata" in cell.metadata:
-            raise file.make_error(f"The cell marker {cell.metadata} is not of the form key=JSON.")
+        for key in cell.metadata.keys() - CELL_KEYS:  # a misspelt key could publish a solution
+            if key not in EDITOR_KEYS:
+                raise file.make_error(
+                    f"The marker of the cell {cell.source[:40]!r} has {cell.metadata[key]!r}. After "
+                    '`# %%` or `# %% [markdown]`, write only question="name", tags=["tag"], '
+                    'alt="text" or data=["name"].'
+                )
+            del cell.metadata[key]
         name = str(cell.metadata.pop("question", name))
-        for key in ("lines_to_next_cell", "cell_marker"):  # Jupytext's record of the layout
-            cell.metadata.pop(key, None)
         groups.setdefault(name, []).extend([cell] if cell.source.strip() else [])
     if groups.keys() != {"", *(names := [question.name for question in file.questions])}:
         raise file.make_error(
@@ -130,12 +137,12 @@ def build_question_text(
 
 
 def pop_role(cell: NotebookNode, file: QuestionFile) -> str | None:
-    """Remove and return the cell's role. A misspelt tag would publish a solution, so it raises."""
+    """Remove and return the cell's role. A misspelt tag could publish a solution, so it raises."""
     tags = cell.metadata.pop("tags", [])
     if SELF_STUDY_TAG in tags:
         cell.metadata["tags"] = [SELF_STUDY_TAG]
     match [tag for tag in tags if tag != SELF_STUDY_TAG]:
-        case [] if "BEGIN SOLUTION" not in cell.source and "title" not in cell.metadata:
+        case [] if "BEGIN SOLUTION" not in cell.source:
             return None
         case [role] if ROLE_TYPES.get(role) == cell.cell_type:
             return role

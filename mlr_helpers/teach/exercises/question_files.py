@@ -32,7 +32,7 @@ from .variants import PRACTICE, Part, PartGenerator, generate_part
 
 BANK_DIRECTORY = Path(__file__).with_name("bank").resolve()
 # Comments and cell markers, then the first line of code, then every line up to the next marker.
-GENERATOR_PATTERN = re.compile(r"(?:\s*#.*\n)*+\s*\S(?s:.*?)(?=^# %%|\Z)", re.MULTILINE)
+GENERATOR_PATTERN = re.compile(r"(?:\s*#.*\n)*+\s*\S(?s:.*?)(?=^# ?%%|\Z)", re.MULTILINE)
 NAME_PATTERN = re.compile(r"\w[\w .-]*")  # safe in a string literal and in a file name
 MAX_PACKED_BYTES = 5_000_000
 LOADING_FILE: ContextVar[QuestionFile] = ContextVar("LOADING_FILE")
