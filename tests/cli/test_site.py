@@ -1,18 +1,17 @@
 """`mlr site` in a small, edited copy of the course."""
 
-import json
+from zipfile import ZipFile
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
 from mlr_helpers.teach import course
-from mlr_helpers.teach.site import exercises
+from mlr_helpers.teach.writers import site as exercises
 from tests.support.decks import make_code_cell, make_markdown_cell, make_png, write_notebook
 from tests.support.notebooks import run_cli
 
 LESSON = course.LESSONS[0]
-SETUP_SOURCE = 'sheet = Sheet("01")'
 FIGURE = {"image/png": make_png()}
 START_TEXT = f"""# A course on `<b>`
 
@@ -44,7 +43,7 @@ def directory(tmp_path, monkeypatch):
         make_code_cell(f'{solution}sheet.check("slopes", [b1, b2])', None, FIGURE),
     )
     monkeypatch.chdir(directory)
-    monkeypatch.setattr(exercises, "VARIANTS", exercises.VARIANTS[:3])
+    monkeypatch.setattr(exercises, "VARIANTS", exercises.VARIANTS[:2])
     return directory
 
 
@@ -52,10 +51,10 @@ def write_lesson(directory, *cells):
     write_notebook(directory / f"{LESSON}.ipynb", make_markdown_cell("# Edited", "slide"), *cells)
 
 
-def write_exercises(directory, *cells, setup_source=SETUP_SOURCE):
+def write_exercises(directory, *cells):
     first_cells = [
         make_markdown_cell("# Exercises\n\nRun `sheet.check`."),
-        make_code_cell(setup_source),
+        make_code_cell('sheet = Sheet("01")'),
     ]
     return write_notebook(directory / f"exercises/{LESSON}.ipynb", *first_cells, *cells)
 
@@ -94,7 +93,7 @@ def test_site_has_the_edits_and_no_other_file(directory, capsys):
     assert not lesson.find("script") and "press_shift_enter" not in lesson.text
     assert not find_files(site, "confidential") and not (directory / "executed").exists()
     assert "Text(0.5" not in lesson.text and "shows only in the notebook" in lesson.text
-    assert f"exercises/{LESSON}.ipynb, cells 2, 3: The code was not run" in capsys.readouterr().err
+    assert "The code was not run" in capsys.readouterr().err
     assert not find_files(site, str(directory))
     assert not find_files(site / "exercises", "on <b>")
     start_page = read_article(site / "index.html")
@@ -108,64 +107,40 @@ def test_site_has_the_edits_and_no_other_file(directory, capsys):
     assert "After the glossary" not in glossary.text
 
 
-def test_rebuild_without_solutions_removes_their_files_and_links(directory):
-    site = run_site(directory)
-    download = f"downloads/{LESSON}_solutions.ipynb"
-    expected = {f"solutions/{LESSON}.html", download, f"{download}.js", "searchindex.js"}
-    assert find_files(site, "xylophon") == expected and list(site.glob("images/*"))
+def test_rebuild_without_solutions_removes_their_text_and_links(directory):
+    site, phrase = run_site(directory), "A slip this small"
+    download, script = f"downloads/{LESSON}_solutions.ipynb", f"_static/variants/{LESSON}/1.js"
+    assert find_files(site, phrase) >= {f"solutions/{LESSON}.html", download, script}
     run_site(directory, "--no-solutions")
-    assert not find_files(site, "xylophon") and not list(site.glob("images/*"))
+    assert not find_files(site, phrase) and not find_files(site, "right-answer\\")
     assert not find_files(site, f"solutions/{LESSON}.html")
     assert read_article(site / "index.html").p.text == "exercises"
 
 
-def test_answers_in_the_exercises_are_left_out(directory, capsys):
-    answer = 'b1, b2 = 1.2345678, 2\nsheet.check("slopes", [b1, b2])'
-    write_exercises(directory, make_code_cell(answer, None, {"text/plain": "Right."}))
-    site = run_site(directory, "--no-solutions")
-    assert not find_files(site, "1.2345678")
-    cell = nbformat.read(site / f"downloads/{LESSON}_exercises.ipynb", 4).cells[-1]
-    assert "b1 = ..." in cell.source and not cell.outputs
+def test_work_in_the_exercises_is_published_only_on_request(directory, capsys):
+    answer = make_code_cell('sheet.check("slopes", [1.2345678, 2])', None, {"text/plain": "Right"})
+    write_exercises(directory, make_markdown_cell("My working: 1.2345678"), answer)
+    site = run_site(directory)
+    assert not find_files(site, "1.2345678") and not find_files(site, "xylophone")
+    with ZipFile(site / "downloads/mlr-course.zip") as archive:
+        assert b"1.2345678" not in archive.read(f"mlr-course/notebooks/exercises/{LESSON}.ipynb")
+    assert "b1 = ..." in (site / f"downloads/{LESSON}_exercises.ipynb").read_text("utf-8")
     assert "left out" in capsys.readouterr().err
+    run_site(directory, "--include-private")
+    assert f"downloads/{LESSON}_exercises.ipynb" in find_files(site, "1.2345678")
 
 
-@pytest.mark.parametrize("location", ["source", "metadata"])
-def test_assigned_variant_is_replaced_by_the_original(directory, capsys, location):
-    variant = "0123456789abcdef"
-    setup_source = f'sheet = Sheet("01", "{variant}")' if location == "source" else SETUP_SOURCE
-    path = write_exercises(directory, setup_source=setup_source)
-    if location == "metadata":
+def test_assigned_notebook_is_never_published(directory, capsys):
+    def add_metadata(path):
         notebook = nbformat.read(path, 4)
-        notebook.metadata["mlr"] = {"variant": variant}
+        notebook.metadata["mlr"] = {"variant": "secret-variant"}
         nbformat.write(notebook, path)
-    site = run_site(directory)
-    assert not find_files(site, f'{variant}"') and not find_files(site, f'{variant}\\"')
-    assert read_article(site / f"exercises/{LESSON}.html").select("form.exercise")
-    assert "original instead" in capsys.readouterr().err
 
-
-def test_part_with_a_saved_figure_stays_on_the_practice_variant(directory):
-    remark = make_markdown_cell("About these numbers.")
-    remark.metadata["tags"] = ["self-study"]
-    write_exercises(
-        directory,
-        make_code_cell('kiosk = sheet.table("kiosk")\nkiosk', None, {"text/plain": "table"}),
-        make_code_cell('sheet.check("slopes", [..., ...])'),
-        remark,
-        make_code_cell('days = sheet.table("season")'),
-        make_code_cell("draw(days)", None, FIGURE, alt="Residuals"),
-        make_code_cell('sheet.check("plot", ...)'),
-    )
-    site = run_site(directory)
-    page = read_article(site / f"exercises/{LESSON}.html")
-    assert [form["data-question"] for form in page.select("[data-pinned]")] == ["plot"]
-    assert page.select_one("[data-practice-only]").text == "About these numbers."
-    assert "sheet.check" not in page.text
-    script = (site / f"_static/variants/{LESSON}.js").read_text()
-    first, second, _ = json.loads(script[script.index("[") : script.rindex(";")])
-    assert "plot" in first["keys"] and "plot" not in second["keys"]
-    assert list(second["data"]) == ["table:kiosk"]
-    assert second["data"]["table:kiosk"] != first["data"]["table:kiosk"]
+    add_metadata(directory / f"exercises/{LESSON}.ipynb")
+    assert not find_files(run_site(directory, "--include-private"), "secret-variant")
+    add_metadata(directory / f"{LESSON}.ipynb")
+    assert run_cli("site", "--out", "site") == 1
+    assert "an assigned notebook" in capsys.readouterr().err
 
 
 def test_answer_and_its_notes_are_folded_until_the_next_slide(directory):

@@ -18,7 +18,6 @@ from mlr_helpers.text import escape_markdown
 from .notebooks import DIGEST_KEY, build_notebook, create_cell
 
 CHECK_COMMENT_PATTERN = re.compile(r"\s*<!--\s*check:.*?-->", re.DOTALL)
-SHEET_LINE_PATTERN = re.compile(r"^sheet = Sheet\(.*\)$", re.MULTILINE)
 CLASS_ID = ""  # the `student_id` of the class handout
 ID_LINES = '# Type your student id between the quotes.\nstudent_id = ""\n\n'
 CLASS_NOTICE = (

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
-from bs4 import Tag
+from bs4 import BeautifulSoup, Tag
 
 from mlr_helpers.errors import Diagnostic, FileFormatError, Location
 from mlr_helpers.plots.view import read_script
 from mlr_helpers.rendering.math_font import build_math_stylesheet
 from mlr_helpers.teach import course
+from mlr_helpers.teach.exercises.assignment import load_lesson
 from mlr_helpers.teach.slides.page import build_deck
+from mlr_helpers.teach.writers.site import ExercisePages
 
 from .archive import ARCHIVE_PATH, build_course_zip
 from .blocks import CellRenderer, get_relative_url, render_component
 from .builder import Page, run_sphinx
 from .calculator.page import CALCULATOR_PAGE, add_calculator
-from .exercises import ExercisePage, render_solutions
 from .guesses import insert_guesses
 from .sources import CourseReader, Source, build_download
 
@@ -48,6 +49,7 @@ class SiteAssembler:
         self.deck_names = [name for name in course.DECK_NOTEBOOKS if name in self.sources]
         self.files = {f"downloads/{name}": content for name, content in self.data_files.items()}
         self.static_files: dict[str, bytes] = {}
+        self.exercises: dict[str, ExercisePages] = {}  # by lesson name
         paths = {f"{s.name}.ipynb": f"{s.page_name}.html" for s in self.sources.values()}
         paths |= {name: f"downloads/{name}" for name in self.data_files}
         # A notebook that was replaced by its original links to files in NOTEBOOK_DIRECTORY.
@@ -94,29 +96,30 @@ class SiteAssembler:
         return Site(files, self.warnings)
 
     def build_page(self, source: Source) -> Page:
-        renderer, scripts = CellRenderer(source, self.page_paths, self.files), []
-        section, _, lesson = source.name.rpartition("/")
-        if section == "exercises":
-            solutions_page = name if (name := f"solutions/{lesson}") in self.sources else None
-            exercises = ExercisePage(renderer, course.get_lesson_id(lesson), solutions_page)
-            blocks = exercises.render_blocks()
-            variants = json.dumps(exercises.export_variants(), separators=(",", ":"))
-            scripts = [f"variants/{lesson}.js", "grading.js", "exercises.js"]
-            # A script, because a page that is opened as a file cannot fetch JSON.
-            self.static_files[scripts[0]] = f"const VARIANTS = {variants};\n".encode()
-        elif section == "solutions":
-            blocks = render_solutions(renderer)
-        else:
-            rendered_cells = renderer.render_cells(lambda _, cell: renderer.render_cell(cell))
-            blocks = insert_guesses(source.notebook.cells, rendered_cells)
-        heading = next((block for block in blocks if block.name == "h1"), None)
-        title = heading.get_text() if heading else lesson
-        if section == "solutions":  # its heading is that of the exercises
-            topic = title.removeprefix("Exercises")
-            title = f"Solutions{topic}" if topic != title else f"Solutions: {title}"
         self.add_download(source)
+        if "/" in source.name:
+            return self.build_exercise_page(source)
+        renderer = CellRenderer(source, self.page_paths, self.files)
+        rendered_cells = renderer.render_cells(lambda _, cell: renderer.render_cell(cell))
+        blocks = insert_guesses(source.notebook.cells, rendered_cells)
+        heading = next((block for block in blocks if block.name == "h1"), None)
         blocks = [self.render_toolbar(source), *(b for b in blocks if b is not heading)]
-        return Page(title, blocks, scripts=scripts)
+        return Page(heading.get_text() if heading else source.name, blocks)
+
+    def build_exercise_page(self, source: Source) -> Page:
+        """Return a lesson's page of exercises or of solutions, from its question files."""
+        section, lesson = source.name.split("/")
+        if lesson not in self.exercises:
+            with_solutions = f"solutions/{lesson}" in self.sources
+            self.exercises[lesson] = ExercisePages(load_lesson(lesson), with_solutions)
+        pages = self.exercises[lesson]
+        self.files |= pages.files
+        notebook_url = get_relative_url(source.download_path, source.page_name)
+        html = pages.render_page(section == "solutions", notebook_url)
+        blocks = BeautifulSoup(html, "html.parser").find_all(recursive=False)
+        title = pages.assignment.heading.replace("Exercises", SECTION_TITLES[section], 1)
+        scripts = [f"{pages.script_directory}/0.js", "grading.js", "exercises.js"]
+        return Page(title, [self.render_toolbar(source), *blocks], scripts=scripts)
 
     def add_download(self, source: Source) -> None:
         """Add the notebook, and a script that saves it: a browser only displays a local file."""

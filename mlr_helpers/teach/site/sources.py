@@ -1,6 +1,5 @@
 """Select the notebooks that a site publishes, and prepare their downloadable copies."""
 
-import ast
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -11,12 +10,8 @@ from nbformat import NotebookNode
 
 from mlr_helpers.errors import Diagnostic, FileFormatError, Location, Suggestion
 from mlr_helpers.teach import course
-from mlr_helpers.teach.assignments.cell_analysis import (
-    find_checked_name,
-    parse_code,
-    selects_variant,
-)
-from mlr_helpers.teach.assignments.solutions import strip_solutions
+from mlr_helpers.teach.assignments.notebooks import build_notebook, hash_sources
+from mlr_helpers.teach.exercises.assignment import load_lesson
 from mlr_helpers.teach.notebooks import is_unexecuted, make_unexecuted_warning, read_notebook
 
 from .private_work import OWN_DATA_LESSON, TEMPLATE_FILES, get_original_path, remove_private_work
@@ -65,27 +60,36 @@ class CourseReader:
             name = file_name.removesuffix(".ipynb")
             is_included = include_solutions or not name.startswith("solutions/")
             if name != file_name and is_included and (self.directory / file_name).is_file():
-                sources[name] = source = self.read_source(name)
-                if file_name in TEMPLATE_FILES and not self.include_private:
-                    self.restore_template(source)
-                if name not in course.LESSONS:  # a lesson's deck gives the same warning
-                    self.warn_if_unexecuted(source)
-                if name.startswith("exercises/"):
-                    self.reset_answers(source)
+                sources[name] = self.read_source(name)
         return sources
 
     def read_source(self, name: str) -> Source:
-        """Return the notebook `name`. One with another variant is replaced by the original."""
         path = self.directory / f"{name}.ipynb"
-        cause = "This notebook is assigned, or its `Sheet` selects a variant."
-        for candidate in (path, course.NOTEBOOK_DIRECTORY / f"{name}.ipynb"):
-            if is_practice_notebook(notebook := read_notebook(candidate)):
-                if candidate != path:
-                    cause += " The site has the course's original instead."
-                    self.warnings.append(Diagnostic("variant", cause, Location(str(path))))
-                return Source(name, candidate, notebook)
-        cause += " A site publishes only practice variants. Restore the original notebook."
-        raise FileFormatError(cause, Location(str(path)), code="variant")
+        source = Source(name, path, read_notebook(path))
+        if "/" in name:
+            self.restore_exercises(source)
+            return source
+        if is_assigned(source.notebook):
+            cause = (
+                "This is an assigned notebook, which a site never publishes. Restore the lesson."
+            )
+            raise FileFormatError(cause, Location(str(path)), code="variant")
+        if path.name in TEMPLATE_FILES and not self.include_private:
+            self.restore_template(source)
+        if name not in course.DECK_NOTEBOOKS:  # a deck gives the same warning
+            self.warn_if_unexecuted(source)
+        return source
+
+    def restore_exercises(self, source: Source) -> None:
+        """Rebuild the notebook from the question files: any cell or output could hold answers."""
+        if self.include_private and not is_assigned(source.notebook):
+            return
+        section, lesson_name = source.name.split("/")
+        original = build_notebook(load_lesson(lesson_name), with_solutions=section == "solutions")
+        if hash_sources(source.notebook) != hash_sources(original):
+            cause = "The site has the installed questions. This notebook's changes were left out."
+            self.warnings.append(Diagnostic("answered", cause, Location(str(source.path))))
+        source.notebook = original
 
     def restore_template(self, source: Source) -> None:
         file_name = f"{source.name}.ipynb"
@@ -101,26 +105,6 @@ class CourseReader:
         if numbers := [number for number, cell in cells if is_unexecuted(cell)]:
             self.warnings.append(make_unexecuted_warning(source.path, numbers))
 
-    def reset_answers(self, source: Source) -> None:
-        """Restore the placeholders of the answer cells that were filled in."""
-        solutions_name = source.name.replace("exercises/", "solutions/") + ".ipynb"
-        paths = [root / solutions_name for root in (self.directory, course.NOTEBOOK_DIRECTORY)]
-        if not (path := next(filter(Path.is_file, paths), None)):
-            return
-        blank_cells = strip_solutions(read_notebook(path)).cells
-        blank_sources = {find_checked_name(cell): cell.source for cell in blank_cells}
-        blank_sources.pop(None, None)
-        numbers = []
-        for number, cell in enumerate(source.notebook.cells, start=1):
-            blank_source = blank_sources.get(find_checked_name(cell), "")
-            if blank_source and count_placeholders(cell.source) < count_placeholders(blank_source):
-                cell.update(source=blank_source, outputs=[], execution_count=None)
-                numbers.append(number)
-        if numbers:
-            cause = "These answers were left out of the site. Every other cell is published."
-            location = Location(str(source.path), numbers, unit="cell")
-            self.warnings.append(Diagnostic("answered", cause, location))
-
     def read_data_files(self) -> Iterator[tuple[str, bytes]]:
         """Yield the name and the content of each of the course's data files."""
         for name in DATA_FILES:
@@ -131,16 +115,10 @@ class CourseReader:
                 yield name, path.read_bytes()
 
 
-def is_practice_notebook(notebook: NotebookNode) -> bool:
-    """Return whether `notebook` has no assignment metadata, and no `Sheet` with a variant."""
+def is_assigned(notebook: NotebookNode) -> bool:
+    """Return whether `notebook` or one of its outputs has the metadata of a handout."""
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    is_assigned = any("mlr" in node.get("metadata", {}) for node in [notebook, *outputs])
-    return not (is_assigned or any(map(selects_variant, notebook.cells)))
-
-
-def count_placeholders(code: str) -> int:
-    nodes = ast.walk(parse_code(code))
-    return sum(isinstance(node, ast.Constant) and node.value is ... for node in nodes)
+    return any("mlr" in node.get("metadata", {}) for node in [notebook, *outputs])
 
 
 def build_download(source: Source, data_files: dict[str, bytes]) -> bytes:

@@ -8,25 +8,30 @@ import random
 import re
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 from pathlib import Path
 from threading import Thread
 from urllib.parse import unquote, urljoin, urlsplit
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from playwright.sync_api import expect
 
 from mlr_helpers.teach import course
+from mlr_helpers.teach.exercises import Choice, Function, Matching, Numbers, Order
 from mlr_helpers.teach.exercises.answers import to_numbers
-from mlr_helpers.teach.exercises.questions import Choice, Function, Numbers
-from mlr_helpers.teach.exercises.variants import generate_variant
+from mlr_helpers.teach.exercises.assignment import load_lesson
 from mlr_helpers.teach.site.calculator.page import CALCULATOR_PAGE
-from mlr_helpers.teach.site.exercises import VARIANTS
 from mlr_helpers.teach.site.output import write_site
 from mlr_helpers.teach.site.pages import build_site
+from mlr_helpers.teach.writers import site as site_writer
+from mlr_helpers.teach.writers.answer_keys import export_key
 from tests.support.views import ViewReader
 
+VARIANTS = site_writer.VARIANTS[:3]  # each set's figures take two seconds
 SUB_PATH = "my course"
 LESSON = course.LESSONS[0]
 NOTEBOOKS = [name.removesuffix(".ipynb") for name in course.COURSE_FILES if ".ipynb" in name]
@@ -56,7 +61,9 @@ class QuietHandler(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     directory = tmp_path_factory.mktemp("host") / SUB_PATH
-    write_site(build_site(course.NOTEBOOK_DIRECTORY).files, directory)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site_writer, "VARIANTS", VARIANTS)
+        write_site(build_site(course.NOTEBOOK_DIRECTORY).files, directory)
     return directory
 
 
@@ -84,6 +91,15 @@ def page(browser, urls):
     yield page
     context.close()
     assert errors == []
+
+
+def generate_variant(lesson, index):
+    return load_lesson(lesson).generate_variant(VARIANTS[index])
+
+
+def select_variant(page, index):
+    page.select_option("#variant", str(index))
+    page.locator(f"#exercise-header[data-variant='{index}']").wait_for()
 
 
 def submit_answer(form, values):
@@ -123,7 +139,11 @@ def test_links_resolve_and_figures_have_alt_text(site):
         )
         download = (site / name).parent / soup.select_one(".toolbar [download]")["href"]
         cells = nbformat.read(original, 4).cells
-        assert nbformat.read(download, 4).cells[-len(cells) :] == cells
+        downloaded = nbformat.read(download, 4).cells[-len(cells) :]
+        if "/" in name:  # written from the question files, without outputs
+            assert [cell.source for cell in downloaded] == [cell.source for cell in cells]
+            continue
+        assert downloaded == cells
         outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
         assert len(soup.article("img")) >= sum("image/png" in data for data in outputs)
     assert {path.stem for path in site.glob("slides/*.html")} == set(course.LESSONS)
@@ -180,14 +200,13 @@ def test_guess_comes_before_the_answer_and_is_kept(page, urls):
 def test_exercises_go_from_a_wrong_answer_to_full_marks(page, urls):
     page.goto(f"{urls['file']}exercises/{LESSON}.html")
     page.get_by_role("button", name="New numbers").first.click()
-    pinned = page.eval_on_selector_all("[data-pinned]", "all => all.map(f => f.dataset.question)")
-    practice, fresh = (generate_variant(LESSON[:2], name).questions for name in VARIANTS[:2])
-    questions = [a if a.name in pinned else b for a, b in zip(practice, fresh, strict=True)]
+    page.locator("#exercise-header[data-variant='1']").wait_for()
+    questions = generate_variant(LESSON, 1).questions
     max_score = 0
     for question in questions:
         form = page.locator(f"#question-{question.name}")
         if isinstance(question, Function):
-            assert "needs code" in form.inner_text() and form.locator("a[download]").count() == 1
+            assert "needs Python" in form.inner_text() and form.locator("a[download]").count() == 1
             continue
         if isinstance(question, Choice):
             assert form.locator("label span").all_text_contents() == list(question.order)
@@ -200,12 +219,52 @@ def test_exercises_go_from_a_wrong_answer_to_full_marks(page, urls):
         max_score += question.marks
     score = page.locator(".score-text").first
     page.reload()
+    expect(score).to_have_text(f"Marks so far: {max_score} of {max_score}")
+    select_variant(page, 0)
+    assert score.inner_text() == f"Marks so far: 0 of {max_score}"
+    submit_answer(page.locator("#question-plot"), "A")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Clear my answers").click()
+    assert not page.locator("#question-plot :checked").count()
+    select_variant(page, 1)
     assert score.inner_text() == f"Marks so far: {max_score} of {max_score}"
-    page.get_by_role("button", name="New numbers").first.click()
-    pinned_score = sum(question.marks for question in questions if question.name in pinned)
-    assert score.inner_text() == f"Marks so far: {pinned_score} of {max_score}"
-    page.select_option("#variant", "1")
-    assert score.inner_text() == f"Marks so far: {max_score} of {max_score}"
+
+
+def test_figure_and_worked_solution_follow_the_readers_set(page, urls):
+    requested_urls = []
+    page.on("request", lambda request: requested_urls.append(request.url))
+    page.goto(f"{urls['http']}exercises/{LESSON}.html")
+    first_figure = page.locator("article img").get_attribute("src")
+    select_variant(page, 2)
+    assert page.locator("article img").get_attribute("src") != first_figure
+    assert not any(f"{LESSON}/1.js" in url for url in requested_urls)
+    kiosk = pd.DataFrame(generate_variant(LESSON, 2).tables["kiosk"])
+    slope = np.linalg.lstsq(kiosk[["X1", "X2"]].assign(one=1), kiosk["y"])[0][0]
+    for _ in ("exercises", "solutions"):
+        solution = page.locator("[data-slot='slopes/solution']")
+        expect(solution.locator("math", has_text=f"{slope:.3f}").first).to_be_attached()
+        assert not solution.locator("pre").count()
+        assert not re.search("SOLUTION|✓|sheet\\.", page.locator("article").text_content())
+        page.goto(f"{urls['http']}solutions/{LESSON}.html")
+
+
+def test_page_marks_letters_as_python_does(page, urls):
+    steps, rows = {"u": [], "v": [], "w": [0, 1]}, {"2": ["even", "prime"], "9": ["odd"]}
+    choices = ["odd", "prime", "even"]
+    page.goto(f"{urls['file']}exercises/{LESSON}.html")
+    grade = "([key, texts]) => texts.map((text) => gradeTexts(key, [text]))"
+    for question in [
+        Order("steps", "", 2, steps, {"x": "It is false."}, order=list("wxvu")),
+        Matching("kinds", "", 1, rows, choices, {"9": "Divide by 2."}, order=choices),
+    ]:
+        letters = (product(question.options, repeat=count) for count in range(1, 5))
+        texts = [*map("".join, sequences) for sequences in letters]
+        typed = [", ".join(text).lower() for text in texts]
+        *actual, invalid = page.evaluate(grade, [export_key(question), [*typed, "A, Z"]])
+        for text, verdict in zip(texts, actual, strict=True):
+            result = question.grade_answer(text)
+            assert verdict == {name: getattr(result, name) for name in ("marks", "hint", "detail")}
+        assert "wrong format" in invalid["problem"]
 
 
 def generate_answers(question, key, generator):
@@ -238,8 +297,9 @@ def test_page_and_python_give_the_same_verdicts(page, urls, lesson):
     page.goto(f"{urls['file']}exercises/{lesson}.html")
     generator, answer_count = random.Random(lesson), 0
     for index in (0, generator.randrange(1, len(VARIANTS))):
+        select_variant(page, index)
         exported = json.loads(page.evaluate("index => JSON.stringify(VARIANTS[index])", index))
-        part = generate_variant(lesson[:2], VARIANTS[index])
+        part = generate_variant(lesson, index)
         for question in part.questions:
             if not (isinstance(question, Numbers) and (key := exported["keys"].get(question.name))):
                 continue
@@ -253,10 +313,8 @@ def test_page_and_python_give_the_same_verdicts(page, urls, lesson):
                     answer,
                 )
             answer_count += len(answers)
-        page.select_option("#variant", str(index))
         for name, columns in part.tables.items():
-            if f"table:{name}" in exported["data"]:
-                table = page.locator(f"[data-id='table:{name}'] table").first
+            if (table := page.locator(f".data[data-name='{name}'] table").first).count():
                 text = table.evaluate("table => formatTable(table, ',')")
                 expected = pd.DataFrame(columns).reset_index(drop=True)
                 actual = pd.read_csv(
@@ -278,14 +336,14 @@ def test_typed_numbers_are_parsed_or_rejected(page, urls):
     form = page.locator("form:has(.fields)").first
     form.locator("input").first.fill("1,5")
     page.keyboard.press("Enter")
-    assert "use a point" in form.locator(".feedback").inner_text()
+    assert re.match(".*wrong format.*use a point", form.locator(".feedback").inner_text())
 
 
 @pytest.mark.parametrize("scheme", ["http", "file"])
 def test_table_and_notebook_download(page, urls, scheme):
     page.goto(f"{urls[scheme]}exercises/{LESSON}.html")
     data = page.locator(".data:has(.data-buttons)").first
-    expected = generate_variant(LESSON[:2], VARIANTS[0]).tables[data.get_attribute("data-name")]
+    expected = generate_variant(LESSON, 0).tables[data.get_attribute("data-name")]
     with page.expect_download() as download:
         data.get_by_role("button", name="Download CSV").click()
     pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), pd.DataFrame(expected))
@@ -293,13 +351,14 @@ def test_table_and_notebook_download(page, urls, scheme):
         page.get_by_role("link", name="Download notebook").click()
     assert download.value.suggested_filename == f"{LESSON}_exercises.ipynb"
     original = course.NOTEBOOK_DIRECTORY / f"exercises/{LESSON}.ipynb"
-    assert nbformat.read(download.value.path(), 4) == nbformat.read(original, 4)
+    actual, expected = (nbformat.read(path, 4).cells for path in (download.value.path(), original))
+    assert [cell.source for cell in actual] == [cell.source for cell in expected]
 
 
 def test_table_is_copied_with_tabs(page, urls):
     page.goto(f"{urls['file']}exercises/{LESSON}.html")
     data = page.locator(".data:has(.data-buttons)").first
-    expected = generate_variant(LESSON[:2], VARIANTS[0]).tables[data.get_attribute("data-name")]
+    expected = generate_variant(LESSON, 0).tables[data.get_attribute("data-name")]
     data.get_by_role("button", name="Copy").click()
     data.get_by_role("button", name="Copied").wait_for()
     page.evaluate("document.querySelector('article').append(document.createElement('textarea'))")

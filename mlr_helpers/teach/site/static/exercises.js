@@ -1,72 +1,62 @@
-// The forms of an exercise page. Uses VARIANTS, grading.js, and the storage functions of site.js.
+// An exercise page or a solution page. Uses VARIANTS, grading.js, site.js and formulas.js.
 
 const header = document.getElementById("exercise-header");
 const variantSelect = document.getElementById("variant");
 const forms = [...document.querySelectorAll("form.exercise")];
+// A solution page has the state of its exercise page, so both show the same set.
+const stateUrl = new URL(`../exercises/${header.dataset.name}.html`, location.href).href;
 // `answers` maps "<variant>/<question>" to {texts, isChecked}. Marks are recomputed on each load.
-const state = { variantIndex: 0, answers: {}, ...loadState(location.href) };
-if (!VARIANTS[state.variantIndex]) state.variantIndex = 0;
-const marksByForm = new Map();
+const state = { variantIndex: 0, answers: {} };
+let requestedIndex = 0; // differs from `state.variantIndex` while a set is loading
 
-const getVariant = (form) => VARIANTS["pinned" in form.dataset ? 0 : state.variantIndex];
-const getKey = (form) => getVariant(form).keys[form.dataset.question];
-const getAnswerId = (form) => `${getVariant(form).name}/${form.dataset.question}`;
-const getFields = (form) => [...form.querySelectorAll("input[type=text]")];
+const getKey = (form) => VARIANTS[state.variantIndex].keys[form.dataset.question];
+const getAnswerId = (form) => `${VARIANTS[state.variantIndex].name}/${form.dataset.question}`;
+const getFields = (form) => [...form.querySelectorAll("input[type=text], textarea")];
 const sumMarks = (elements) => [...elements].reduce((sum, item) => sum + +item.dataset.marks, 0);
 
 function readTexts(form) {
-  return getKey(form).options ? [form.choice.value] : getFields(form).map((field) => field.value);
+  return form.choice ? [form.choice.value] : getFields(form).map((field) => field.value);
 }
 
-/** Return `{heading, text, status}` for the answer in `form`, and `marks` if it could be graded. */
-function gradeForm(form) {
-  const key = getKey(form);
-  const texts = readTexts(form);
-  if (!texts.join("").trim()) {
-    const text = key.options ? "Choose one of the options." : "Type your answer first.";
-    return { heading: "Not answered yet.", text, status: "invalid" };
-  }
-  const values = key.options ? [] : texts.map(parseNumber);
-  const invalidIndex = values.findIndex(Number.isNaN);
-  if (invalidIndex >= 0) {
-    const text = texts[invalidIndex].includes(",")
-      ? "use a point for decimals, and no comma between thousands."
-      : "give a number such as 2.5 or -5/2.";
-    const heading = "That is not a number.";
-    return { heading, text: `For ${key.labels[invalidIndex]}, ${text}`, status: "invalid" };
-  }
-  const result = key.options?.find(({ letter }) => letter === texts[0]) ?? gradeNumbers(key, values);
-  const sentences = [result.hint, result.detail, `Marks: ${result.marks} of ${form.dataset.marks}.`];
-  return {
-    ...result,
-    heading: result.hint ? "✗ Not yet." : "✓ Right.",
-    text: sentences.filter(Boolean).join(" "),
-    status: result.hint ? "incorrect" : "correct",
-  };
+/** Return the results of the checked answers to the current set, by question. */
+function gradeCheckedAnswers() {
+  const checkedForms = forms.filter((form) => state.answers[getAnswerId(form)]?.isChecked);
+  const entries = checkedForms.map((form) => [form.dataset.question, readTexts(form)]);
+  return gradeAnswers(VARIANTS[state.variantIndex].keys, Object.fromEntries(entries));
 }
 
-/** Show the result of `form`, or clear it if the answer has changed since it was checked. */
-function showFeedback(form) {
-  const result = state.answers[getAnswerId(form)]?.isChecked ? gradeForm(form) : {};
-  const nodes = result.status ? [createElement("b", result.heading), ` ${result.text}`] : [];
-  form.querySelector(".feedback").replaceChildren(...nodes);
-  form.dataset.status = result.status ?? "";
+/** Show `result` in `form`. It is undefined if the answer has changed since it was checked. */
+function showFeedback(form, result) {
+  const status = result?.problem ? "invalid" : result?.hint ? "incorrect" : result ? "correct" : "";
+  const heading = result?.problem ?? (result?.hint ? "✗ Not yet." : "✓ Right.");
+  const marks = status === "invalid" ? "" : `Marks: ${result?.marks} of ${form.dataset.marks}.`;
+  const text = [result?.hint, result?.detail, marks].filter(Boolean).join(" ");
+  const feedback = form.querySelector(".feedback");
+  // A screen reader announces each change, so unchanged feedback stays as it is.
+  if (!result) feedback.replaceChildren();
+  else if (feedback.textContent !== `${heading} ${text}`) {
+    feedback.replaceChildren(createElement("b", heading), ` ${text}`);
+  }
+  form.dataset.status = status;
   getFields(form).forEach((field, index) => {
-    if (result.isAccepted) field.setAttribute("aria-invalid", !result.isAccepted[index]);
+    if (result?.isAccepted) field.setAttribute("aria-invalid", !result.isAccepted[index]);
     else field.removeAttribute("aria-invalid");
   });
-  marksByForm.set(form, result.marks ?? 0);
 }
 
-function showScore() {
-  const score = [...marksByForm.values()].reduce((sum, marks) => sum + marks, 0);
-  const maxScore = sumMarks(forms);
+/** Show the feedback of every form and the score, and return the score. */
+function showResults() {
+  const results = gradeCheckedAnswers();
+  const markedForms = forms.filter(getKey);
+  for (const form of markedForms) showFeedback(form, results[form.dataset.question]);
+  const score = Object.values(results).reduce((sum, { marks = 0 }) => sum + marks, 0);
+  const maxScore = sumMarks(markedForms);
   for (const element of document.querySelectorAll(".score")) {
     element.querySelector(".score-text").textContent = `Marks so far: ${score} of ${maxScore}`;
     Object.assign(element.querySelector("progress"), { max: maxScore, value: score });
   }
   const codeMarks = sumMarks(document.querySelectorAll(".needs-code"));
-  const links = forms
+  const links = markedForms
     .filter((form) => form.dataset.status !== "correct")
     .map((form) => createElement("a", form.dataset.title, { href: `#${form.id}` }));
   const remaining = links.flatMap((link, index) => [index ? " · " : "Still to do: ", link]);
@@ -74,61 +64,56 @@ function showScore() {
     ...(links.length ? [...remaining, "."] : ["Full marks on this page."]),
     codeMarks ? ` The notebook has ${codeMarks} more marks, for code.` : "",
   );
-  return { score, maxScore };
+  return forms.length ? { score, maxScore } : {};
 }
 
 function saveProgress() {
-  saveState(location.href, Object.assign(state, showScore()));
+  saveState(stateUrl, { ...loadState(stateUrl), ...state, ...showResults() });
   showSavedScores();
 }
 
-function showData(element, { text, columns, rows }) {
-  if (text !== undefined) return element.querySelector("pre").replaceChildren(text);
-  const table = element.querySelector("table");
-  element.querySelector(".row-count")?.replaceChildren(rows.length > 9 ? `${rows.length} rows` : "");
-  const createRow = (label, values, tag) => {
-    const row = document.createElement("tr");
-    if (table.classList.contains("numbered")) row.append(createElement("th", label));
-    row.append(...values.map((value) => createElement(tag, value)));
-    return row;
-  };
-  table.tHead.replaceChildren(createRow("", columns, "th"));
-  table.tBodies[0].replaceChildren(...rows.map((row, index) => createRow(index + 1, row, "td")));
+function showAnswers() {
+  for (const form of forms) {
+    const texts = state.answers[getAnswerId(form)]?.texts ?? [];
+    for (const input of form.choice ?? []) input.checked = input.value === texts[0];
+    getFields(form).forEach((field, index) => (field.value = texts[index] ?? ""));
+  }
+  showResults();
 }
 
-function showForm(form) {
-  const { options, labels } = getKey(form);
-  const texts = state.answers[getAnswerId(form)]?.texts ?? [];
-  form.querySelectorAll("label").forEach((label, index) => {
-    const input = label.querySelector("input");
-    label.querySelector("span").textContent = options ? options[index].text : labels[index];
-    if (options) input.checked = input.value === texts[0];
-    else input.value = texts[index] ?? "";
+/** Fill each slot for the current set. A set omits the slots that equal those of the first. */
+function showSlots() {
+  const index = state.variantIndex;
+  for (const slot of document.querySelectorAll(`[data-slot]:not([data-variant="${index}"])`)) {
+    slot.innerHTML = VARIANTS[index].slots[slot.dataset.slot] ?? VARIANTS[0].slots[slot.dataset.slot];
+    slot.dataset.variant = index;
+    slot.closest("details")?.removeAttribute("open");
+    addDataButtons(slot);
+  }
+  fitFormulas();
+}
+
+function loadVariant(index) {
+  if (VARIANTS[index]) return Promise.resolve();
+  return new Promise((onload, onerror) => {
+    const src = `${header.dataset.scripts}${index}.js`;
+    document.body.append(createElement("script", "", { src, onload, onerror }));
   });
-  showFeedback(form);
 }
 
-function showVariant() {
-  const variant = VARIANTS[state.variantIndex];
-  variantSelect.value = state.variantIndex;
-  for (const element of document.querySelectorAll(".data")) {
-    // A pinned table is only in the first variant.
-    showData(element, variant.data[element.dataset.id] ?? VARIANTS[0].data[element.dataset.id]);
-  }
-  const isPractice = state.variantIndex === 0;
-  document.querySelectorAll("[data-practice-only]").forEach((item) => (item.hidden = !isPractice));
-  document.querySelectorAll("[data-other-variants]").forEach((item) => (item.hidden = isPractice));
-  for (const element of document.querySelectorAll(".sheet-call")) {
-    element.textContent = `Sheet("${header.dataset.lesson}", "${variant.name}")`;
-  }
-  forms.forEach(showForm);
-  showScore();
-}
-
-function selectVariant(index) {
-  state.variantIndex = index % VARIANTS.length;
-  showVariant();
-  saveProgress();
+/** Show the set `index`. If it does not load, say so and keep the current one. */
+async function selectVariant(index) {
+  requestedIndex = index = index % variantSelect.length || 0;
+  const isLoaded = await loadVariant(index).then(() => true, () => false);
+  if (index !== requestedIndex) return;
+  document.getElementById("variant-status").textContent = isLoaded
+    ? ""
+    : `Set ${index + 1} did not load. Check your connection, and try again.`;
+  if (isLoaded) state.variantIndex = index;
+  variantSelect.value = header.dataset.variant = requestedIndex = state.variantIndex;
+  showSlots();
+  showAnswers();
+  if (isLoaded) saveProgress();
 }
 
 for (const form of forms) {
@@ -136,7 +121,6 @@ for (const form of forms) {
     form.addEventListener(type, (event) => {
       event.preventDefault();
       state.answers[getAnswerId(form)] = { texts: readTexts(form), isChecked: type === "submit" };
-      showFeedback(form);
       saveProgress();
     });
   }
@@ -144,23 +128,24 @@ for (const form of forms) {
 // Another tab may save answers, also while this page is in the back/forward cache.
 for (const type of ["storage", "pageshow"]) {
   addEventListener(type, () => {
-    state.answers = loadState(location.href).answers ?? state.answers;
-    forms.forEach(showForm);
-    showScore();
+    state.answers = loadState(stateUrl).answers ?? state.answers;
+    showAnswers();
   });
 }
 variantSelect.addEventListener("change", () => selectVariant(+variantSelect.value));
 for (const button of document.querySelectorAll("[data-action=next-variant]")) {
   button.addEventListener("click", () => {
-    selectVariant(state.variantIndex + 1);
+    selectVariant(requestedIndex + 1);
     if (header.contains(button)) return;
     header.scrollIntoView();
     variantSelect.focus({ preventScroll: true });
   });
 }
-document.querySelector("[data-action=clear]").addEventListener("click", () => {
+document.querySelector("[data-action=clear]")?.addEventListener("click", () => {
   if (!confirm("Clear your answers to this set of numbers?")) return;
   for (const form of forms) delete state.answers[getAnswerId(form)];
-  selectVariant(state.variantIndex);
+  showAnswers();
+  saveProgress();
 });
-showVariant();
+state.answers = loadState(stateUrl).answers ?? {};
+selectVariant(loadState(stateUrl).variantIndex);

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from mlr_helpers.teach.exercises import questions
+from mlr_helpers.teach.exercises import choices, questions
 from mlr_helpers.teach.exercises.answers import to_numbers
-from mlr_helpers.teach.exercises.questions import Choice, Numbers
+from mlr_helpers.teach.exercises.choices import Matching, Order
+from mlr_helpers.teach.exercises.questions import Choice, Numbers, Question
 
 type Range = tuple[float, float]  # both bounds are inclusive
 type Predicate = Callable[[float, float, int], bool]  # of actual, expected and decimals
@@ -107,16 +108,30 @@ def export_numbers(question: Numbers) -> dict[str, Any]:
     }
 
 
-def export_choice(question: Choice) -> dict[str, Any]:
-    """Return the letter, the text, the marks and the hint of each option of `question`."""
-    results = {letter: question.grade_answer(letter) for letter in question.options}
-    options = [
-        {
-            "letter": letter,
-            "text": text,
-            "marks": results[letter].marks,
-            "hint": results[letter].hint,
-        }
-        for letter, text in question.options.items()
-    ]
-    return {"options": options}
+def export_key(question: Question) -> dict[str, Any] | None:
+    """Return the key of `question` for grading.js, or None if the page cannot mark it."""
+    key: dict[str, Any]
+    match question:
+        case Numbers():
+            return {"kind": "numbers"} | export_numbers(question)
+        case Choice():
+            hints = {letter: question.grade_answer(letter).hint for letter in question.options}
+            key = {"kind": "choice", "hints": hints}
+        case Order():
+            key = {
+                "kind": "order",
+                "hints": {question.get_letter(line): hint for line, hint in question.wrong.items()},
+                "prerequisites": {k: sorted(v) for k, v in question.prerequisites.items()},
+                "countHint": choices.MISSING_STEP_HINT,
+                "orderHint": choices.EARLY_STEP_HINT,
+            }
+        case Matching():
+            key = {
+                "kind": "matching",
+                "hints": [question.hints.get(row, choices.WRONG_ROW_HINT) for row in question.rows],
+                "accepted": [sorted(letters) for letters in question.accepted_letters],
+                "countHint": choices.ROW_COUNT_HINT,
+            }
+        case _:
+            return None
+    return key | {"letters": list(question.options), "marks": question.marks}
