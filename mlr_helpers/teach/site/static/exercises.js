@@ -28,7 +28,7 @@ function gradeCheckedAnswers() {
 /** Show `result` in `form`. It is undefined if the answer has changed since it was checked. */
 function showFeedback(form, result) {
   const status = result?.problem ? "invalid" : result?.hint ? "incorrect" : result ? "correct" : "";
-  const heading = result?.problem ?? (result?.hint ? "✗ Not yet." : "✓ Right.");
+  const heading = result?.problem ?? result?.heading ?? (result?.hint ? "✗ Not yet." : "✓ Right.");
   const marks = status === "invalid" ? "" : `Marks: ${result?.marks} of ${form.dataset.marks}.`;
   const text = [result?.hint, result?.detail, marks].filter(Boolean).join(" ");
   const feedback = form.querySelector(".feedback");
