@@ -144,9 +144,8 @@ def print_report(report: ClassReport) -> None:
     for student_id, result in report.results.items():
         # Beside a notebook, a PDF or a data file needs no note.
         files = [file for file in result.files if file.is_notebook] or result.files
-        notes = [f"{f.attempt.path} does not count: {f.reason}." for f in files if f.reason]
-        if notes and result.counted:
-            notes.insert(0, f"{result.counted.attempt.path} counts.")
+        is_listed = any(file.reason for file in files)
+        notes = [f"{file.attempt.path} {file.describe_outcome()}" for file in files if is_listed]
         if notes := notes + report.format_notes(result):
             lines.append(f"{report.format_student(student_id)}: {' '.join(notes)}")
     print_lines([*lines, *map(format_diagnostic, report.class_results.unmatched_notes)])

@@ -8,7 +8,7 @@ from mlr_helpers.errors import FileFormatError, InvalidValueError, Location, for
 from mlr_helpers.teach.assignments.roster import is_id_header, read_sheets
 
 from .gradebook import normalize_heading, parse_score, unescape_csv_formula
-from .ledger import Definition
+from .ledger import Definition, Mark
 
 COLUMNS = ["student_id", "assignment", "score", "reason"]
 WORDS = {"ex": "EX", "none": ""}  # excused, and withdrawn
@@ -28,11 +28,10 @@ class Override:
         text = text.removesuffix(".0").zfill(2) if parse_score(text) else text  # a spreadsheet's 01
         return text in map(str.casefold, [definition.assignment, definition.name])
 
-    def find_question(self, definition: Definition) -> str:
+    def find_question(self, questions: dict[str, Mark]) -> str:
         """Return the full name of the question, after checking the score against its marks."""
         if not self.question:
             return ""
-        questions = {item.name: item for item in definition.questions}
         names = [name for name in questions if f"/{name}".endswith(f"/{self.question}")]
         if len(names) != 1:
             cause = f"{self.question!r} is not one of the questions {format_list(questions, 99)}."

@@ -24,9 +24,11 @@ class Ownership:
             for key, student_id in ledger.get_aliases(assignment).items()
         }
         self.credits: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self.credited_ids: set[tuple[str, str]] = set()  # (student, normalized typed id)
         for item in ledger.get_entries(Publication, assignment):
             if item.attempt_key and (student_id := roster.find_student(item.row.student_id)):
                 self.credits[item.attempt_key][student_id].update(item.typed_ids)
+                self.credited_ids |= {(student_id, normalize_student_id(t)) for t in item.typed_ids}
         self.path_matcher = StudentPathMatcher(definition.name, [*roster.owners, *roster.names])
         self.uploads: dict[str, Upload] = {}  # by path
         typed_ids: dict[str, set[str]] = defaultdict(set)  # by LMS id
@@ -97,8 +99,12 @@ class Ownership:
     def _is_own(self, typed_id: str, student_id: str, upload: Upload | None) -> bool:
         if (owner_id := self.find_owner(typed_id, upload and student_id)) or not upload:
             return owner_id == student_id
-        users = self.users[normalize_student_id(typed_id)]
-        return all(self.uploaders.get(lms_id) == student_id for lms_id in users)
+        is_credited = (student_id, normalize_student_id(typed_id)) in self.credited_ids
+        return is_credited or self.find_users(typed_id) == {student_id}
+
+    def find_users(self, typed_id: str) -> set[str]:
+        """Return the students, or else the LMS ids, who uploaded answers with `typed_id`."""
+        return {self.uploaders.get(id_, id_) for id_ in self.users[normalize_student_id(typed_id)]}
 
 
 def record_aliases(

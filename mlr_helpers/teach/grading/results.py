@@ -39,6 +39,11 @@ class FileResult:
     def is_notebook(self) -> bool:
         return bool(self.attempt.typed_id or NAME_PATTERN.search(self.attempt.path))
 
+    def describe_outcome(self) -> str:
+        timing = f"({self.attempt.timing}) " * (self.attempt.timing in ("late", "draft"))
+        score = f"scores {self.score}, and " * bool(self.score)
+        return timing + score + (f"does not count: {self.reason}." if self.reason else "counts.")
+
     def apply_overrides(self, overrides: dict[str, Override]) -> None:
         """Select the latest own answer to each question, and compute the score."""
         marks = [mark for id_ in sorted(self.own_ids) for mark in self.attempt.marks.get(id_, [])]
@@ -81,7 +86,10 @@ class ClassResults:
     """The results of the students on every roster that `assignment` was graded with."""
 
     def __init__(self, ledger: Ledger, assignment: str, overrides: list[Override]) -> None:
-        self.definition = ledger.get_entries(Definition, assignment)[-1]
+        *_, self.definition = definitions = ledger.get_entries(Definition, assignment)
+        # An override outlives the removal of its question, or of some of the question's marks.
+        every_version = (question for item in definitions for question in item.questions)
+        questions = {q.name: q for q in sorted(every_version, key=lambda q: q.max_marks)}
         self.roster = merge_enrollments(ledger, assignment)
         self.ownership = Ownership(ledger, self.definition, self.roster)
         self.past_rows: dict[str, list[Row]] = defaultdict(list)  # oldest first
@@ -94,7 +102,7 @@ class ClassResults:
         }
         for override in overrides:
             if override.is_for(self.definition):
-                self._add_override(override)
+                self._add_override(override, questions)
         versions = defaultdict(list)
         for attempt in ledger.get_entries(Attempt, assignment):
             versions[attempt.key].append(attempt)
@@ -108,14 +116,14 @@ class ClassResults:
         for result, maximum in zip(self.results.values(), maxima, strict=True):
             result.row = build_row(result, maximum or self.max_score)
 
-    def _add_override(self, override: Override) -> None:
+    def _add_override(self, override: Override, questions: dict[str, Mark]) -> None:
         if (student_id := self.roster.find_saved_id(override.student_id)) is None:
             nearest_id = self.roster.find_nearest_id(override.student_id)
             cause = (
                 f"{override.student_id!r} is not on the roster. The nearest id is {nearest_id!r}."
             )
             raise InvalidValueError(cause, override.location)
-        question = override.find_question(self.definition)
+        question = override.find_question(questions)
         first = self.results[student_id].overrides.setdefault(question, override)
         if first.score != override.score:
             cause = f"line {first.location.rows[0]} gives {student_id} another score. Delete one."
@@ -151,7 +159,10 @@ class ClassResults:
         if owner_id := self.ownership.find_owner(typed_id):
             cause = f"which belongs to {self.roster.format_student(owner_id)}"
         elif attempt.path in self.ownership.uploads:
-            cause = "which another upload also uses"
+            others = sorted(self.ownership.find_users(typed_id) - {student_id})
+            cause = (
+                f"which is also used by {', '.join(map(self.roster.format_student, others[:5]))}"
+            )
         else:
             cause = "which is not on the roster"
         outcome = "They counted in an earlier run, and still do" if counts else "They do not count"

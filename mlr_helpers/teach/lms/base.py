@@ -53,11 +53,11 @@ class LmsRoster(Roster, ABC):
 
     @abstractmethod
     def is_group_assignment(self, uploads: list[tuple[Upload, Attempt]]) -> bool:
-        """Return whether `uploads`, whose users are on this roster, are those of groups."""
+        """Return whether `uploads` are those of groups."""
 
     def check_uploads(self, attempts: list[Attempt]) -> None:
         pairs = [(upload, item) for item in attempts if (upload := parse_upload(item.path, self))]
-        if self.is_group_assignment([pair for pair in pairs if pair[0].lms_id in self.lms_users]):
+        if self.is_group_assignment(pairs):
             raise InvalidArgumentError(
                 f"This is a group assignment, and {self.name} does not say which member uploaded a "
                 "file. Each student has their own numbers, so use an individual assignment. "

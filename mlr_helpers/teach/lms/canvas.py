@@ -41,6 +41,7 @@ class CanvasRoster(LmsRoster):
 
     def is_group_assignment(self, uploads: list[tuple[Upload, Attempt]]) -> bool:
         """A group's file has the group's name, and the id of a member whom Canvas picks."""
+        uploads = [pair for pair in uploads if pair[0].lms_id in self.lms_users]
         is_foreign = []  # for each file without its user's name, whether it has a classmate's id
         for upload, attempt in uploads:
             student = self.students[self.lms_users[upload.lms_id]]

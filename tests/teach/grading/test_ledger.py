@@ -52,7 +52,15 @@ def test_later_copy_of_mistyped_work_is_flagged_and_lowers_nothing(classroom, ca
     assert classroom.grade({"cruz_503_9001_a.ipynb": classroom.answer("ob2")})["bo2"] == "15"
     for files in ({"dunn_504_9002_a.ipynb": classroom.answer("ob2")}, {}):
         assert classroom.grade(files) == {"bo2": "15", "zoë": "flagged"}
-        assert "They counted in an earlier run, and still do" in capsys.readouterr().out
+        assert "which is also used by bo2 (cruz x)" in capsys.readouterr().out
+
+
+def test_roster_of_another_section_flags_counted_work_and_lowers_nothing(classroom, capsys):
+    write_export(classroom, ["bo2"])
+    classroom.grade({"cruz_503_9001_a.ipynb": classroom.answer("zoë")})
+    write_export(classroom, ["zoë"])
+    assert classroom.grade({}) == {"zoë": "missing", "bo2": "15"}
+    assert "They counted in an earlier run, and still do" in capsys.readouterr().out
 
 
 def test_one_out_serves_a_term(classroom):

@@ -1,4 +1,4 @@
-"""Moodle's exports, and our files under the rules in its import source. No server is used."""
+"""Moodle's exports, and our files under the rules in its import source."""
 
 import csv
 import os
@@ -133,9 +133,8 @@ def test_real_export_gives_scores_and_feedback(name, classroom, tmp_path, capsys
     assert capsys.readouterr().out.count("a draft that was not submitted") == (name == "drafts")
 
 
-@pytest.mark.parametrize(
-    ("name", "heading"), [("team", "Group"), ("team2", "Group"), ("team", "Gruppe")]
-)
+@pytest.mark.parametrize("heading", ["Group", "Gruppe"])
+@pytest.mark.parametrize("name", ["team", "team2"])
 def test_group_assignment_is_refused(name, heading, classroom, capsys):
     text = (EXPORTS / name / "worksheet.csv").read_text(encoding="utf-8")
     classroom.roster.write_text(text.replace("Group", heading), encoding="utf-8")
