@@ -6,7 +6,8 @@ matrices, distributions     linear algebra on lists; the F and t distributions
 hand, normal, sums          the three methods, up to the coefficients
 equation, inference         the steps that they share after that
 expressions, numerals       the formatting of a calculation; `blocks` and `steps` render it
-checking                    `check_values`, which re-evaluates `formulas` with known `mistakes`
+checking                    `check_values`, which uses `replay` on `formulas` and known `mistakes`
+given, labels, verdicts     its input and its output
 """
 
 from pathlib import Path

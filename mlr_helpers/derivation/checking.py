@@ -1,388 +1,303 @@
-"""Compare a learner's intermediate values with a derivation, and diagnose those that differ."""
+"""Compare a learner's intermediate values with a derivation, and diagnose those that differ.
 
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from decimal import Decimal
+A value that differs gets the mildest explanation that fits: rounding or an earlier error, then a
+slip in the last digit, then a known mistake, and last an arithmetic error.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
-from itertools import product
-from typing import Any, NamedTuple
-
-from mlr_helpers.errors import InvalidArgumentError, UnknownNameError, make_unknown_name_error
-from mlr_helpers.text import escape_markdown
+from functools import partial
+from itertools import chain, zip_longest
+from typing import Any
 
 from . import numerals
-from .blocks import Block, convert_tex, render_paragraph
-from .decimals import iter_entries, list_entries, map_entries, parse_number, to_nested_lists
-from .formulas import Formulas, FormulaSet
+from .blocks import convert_tex
+from .decimals import iter_entries, map_entries, replace_entries, to_float
+from .formulas import MAX_RESIDUAL_ROWS, FormulaSet
+from .given import Given, GivenNumber, Index, parse_given, resolve_keywords
 from .labels import get_shape
-from .mistakes import HINTS, Mistake, list_mistakes, list_rounding_mistakes
+from .mistakes import list_mistakes
+from .problem import ExactProblem
+from .replay import TERM, Entries, History, Precision, Replay, iter_replays, rank_precisions
+from .verdicts import CORRECT, FOLLOWS, ROUNDED, WRONG, CheckResult, Verdict, join_names
 
-CORRECT, ROUNDED, FOLLOWS, WRONG = "correct", "rounded", "follows", "wrong"
-FLOAT_TOLERANCE = Fraction(1, 10**9)  # relative; a computed float is not right in all 17 digits
-ROOT_TOLERANCE = Fraction(1, 10 ** (numerals.ROOT_DIGITS - 10))  # √2 × √2 must match 2
-CLOSE_TOLERANCE = Fraction(1, 100)
-SYNONYMS = {"sxx": "s11", "sxy": "s1y", "s21": "s12", "sy1": "s1y", "sy2": "s2y", "sum_x": "sum_x1"}
-SYNONYMS |= {"mean_x": "mean_x1", "syy": "tss", "sst": "tss", "ssto": "tss", "r2": "r_squared"}
-MATRIX_NAMES = {"xtx", "xty", "det", "inverse", "theta"}
-HAND_NAME_PATTERN = re.compile(r"s[12][12y]|d|sum_x\w+|mean_\w+")
-
-
-class GivenNumber(NamedTuple):
-    """One number as the learner wrote it."""
-
-    value: Fraction
-    unit: Fraction  # of the last digit; 0 for a fraction
-    text: str
-    is_computed: bool  # a float at full precision
-
-    def matches(self, expected: Fraction) -> bool:
-        """Return whether `expected` rounds to this number. A tie may go either way."""
-        tolerance = self.unit / 2 + abs(expected) * ROOT_TOLERANCE
-        tolerance += FLOAT_TOLERANCE * (abs(expected) or 1) * self.is_computed
-        return abs(self.value - expected) <= tolerance
+MAX_REPLAYS = 600  # for one value. More would explain real errors by chance
+MAX_NEAR_REPLAYS = 40
+MAX_SHORT_REPLAYS = 10  # for each known mistake
+# A value that is only a few last digits out would match a rare replay by chance.
+MAX_COST, MAX_COST_PER_DIGIT = 4, 2.5
+MAX_DRIFTS = [(0.01, 4), (0.001, 300)]  # both a fraction of the value and units of its last digit
+MAX_SLIP_UNITS = 1.5  # of the last digit, up to which no mistake is named
+MIN_MISTAKE_UNITS = 10  # of the last digit, before a mistake in an omitted value is named
+MAX_LISTED_NAMES = 4
+CLOSE_TOLERANCE = 0.01
+INTERCHANGEABLE_NAMES = ("rss", "ess")
+UNORDERED_PAIRS = [INTERCHANGEABLE_NAMES, ("adjusted_r_squared", "mse")]  # judged as given
 
 
-type Given = dict[tuple[int, ...], GivenNumber]  # by index in a matrix or vector; () for a scalar
-
-
-class Verdict(NamedTuple):
-    """The outcome for one value. `given` and `expected` show its first wrong entry, if any."""
-
-    status: str  # CORRECT, FOLLOWS or WRONG
-    label: str
-    given: str
-    expected: str
-    mistake: str | None = None
-    index: tuple[int, ...] = ()  # type: ignore[assignment]
-
-
-@dataclass(frozen=True, repr=False)
-class CheckResult:
-    """The outcome of `check_values`: a table in a notebook, and plain text under `print`.
-
-    Attributes
-    ----------
-    first_error : str or None
-        The name of the first wrong value, in the order of the steps.
-    mistake, hint : str or None
-        The code of its likely mistake, such as "raw_sums", and the explanation.
-    correct, follows, wrong : list of str
-        The values that are right; that differ only because of an earlier error; and that hold an
-        error of their own.
-
-    Examples
-    --------
-    >>> import mlr_helpers as mlr
-    >>> derivation = mlr.by_hand(mlr.load("eight_points"), "y", ["X1", "X2"])
-    >>> result = derivation.check_values(rss=203.44, s=5.043, se_b1=0.663)
-    >>> result.first_error, result.mistake
-    ('s', 'n_for_df')
-    >>> result.correct, result.wrong, result.follows
-    (['rss'], ['s'], ['se_b1'])
-    """
-
-    verdicts: dict[str, Verdict]
-    available_names: list[str]
-
-    def list_names(self, status: str) -> list[str]:
-        return [name for name, verdict in self.verdicts.items() if verdict.status == status]
-
-    @property
-    def correct(self) -> list[str]:
-        return self.list_names(CORRECT)
-
-    @property
-    def rounded(self) -> list[str]:
-        return self.list_names(ROUNDED)
-
-    @property
-    def follows(self) -> list[str]:
-        return self.list_names(FOLLOWS)
-
-    @property
-    def wrong(self) -> list[str]:
-        return self.list_names(WRONG)
-
-    @property
-    def first_error(self) -> str | None:
-        return next(iter(self.wrong), None)
-
-    @property
-    def mistake(self) -> str | None:
-        return self.verdicts[self.first_error].mistake if self.first_error else None
-
-    @property
-    def hint(self) -> str | None:
-        return HINTS[self.mistake] if self.mistake else None
-
-    def render_summary(self) -> Block:
-        if not self.verdicts:
-            text = "Give your values by name. In the order of the steps, the names are: %s."
-            return render_paragraph(text, ", ".join(self.available_names))
-        if self.first_error is None:
-            return render_paragraph("Every value is right to the digits given.")
-        first = self.verdicts[self.first_error]
-        text = "The first error is in %s: you have %s, and it should be %s. %s"
-        arguments = [first.label, first.given, first.expected, self.hint]
-        if self.follows:
-            source = "it" if len(self.wrong) == 1 else "earlier errors"
-            verb = "follows" if len(self.follows) == 1 else "follow"
-            text += f" Your %s {verb} correctly from {source}."
-            arguments.append(" and ".join(", ".join(self.follows).rsplit(", ", 1)))
-        return render_paragraph(text, *arguments)
-
-    def describe_verdict(self, name: str) -> str:
-        verdict = self.verdicts[name]
-        if verdict.mistake:
-            return (
-                "✗ the first error" if name == self.first_error else f"✗ {HINTS[verdict.mistake]}"
-            )
-        return "✓ right" if verdict.status == CORRECT else "→ follows from an earlier error"
-
-    def list_rows(self) -> list[list[str]]:
-        rows = [["value", "yours", "right", "verdict"]]
-        for name, verdict in self.verdicts.items():
-            rows.append(
-                [verdict.label, verdict.given, verdict.expected, self.describe_verdict(name)]
-            )
-        return rows
-
-    def _repr_markdown_(self) -> str:
-        header, *rows = ([*map(escape_markdown, row)] for row in self.list_rows())
-        lines = [f"| {' | '.join(row)} |" for row in [header, [":--", "--:", "--:", ":--"], *rows]]
-        return self.render_summary().markdown + "\n\n" + "\n".join(lines) * bool(rows)
-
-    def __repr__(self) -> str:
-        rows = self.list_rows()
-        a, b, c, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
-        lines = [f"    {row[0]:<{a}}  {row[1]:>{b}}  {row[2]:>{c}}  {row[3]}" for row in rows]
-        return self.render_summary().text + ("\n\n" + "\n".join(lines)) * bool(self.verdicts)
-
-
-def check_values(formula_set: FormulaSet, values: Mapping[str, Any]) -> CheckResult:
-    """Judge `values` in the order of `formula_set`. None marks a value that is not given."""
-    keywords: dict[str, str] = {}
-    for keyword, value in values.items():
-        if value is not None:
-            name = resolve_name(keyword, formula_set)
-            if keywords.setdefault(name, keyword) != keyword:
-                raise InvalidArgumentError(f"{keywords[name]} and {keyword} name the same value.")
-    checker = Checker(formula_set, set(keywords))
-    verdicts = {
-        keywords[name]: checker.judge_value(name, keywords[name], values[keywords[name]])
-        for name in formula_set.formulas
-        if name in keywords
+def check_values(
+    problem: ExactProblem,
+    build_formulas: Callable[[ExactProblem], FormulaSet],
+    values: Mapping[str, Any],
+) -> CheckResult:
+    """Judge `values` in the order of the steps. None marks a value that is not given."""
+    formula_set = build_formulas(problem)
+    keywords = resolve_keywords(values, formula_set)
+    names = [name for name in formula_set.formulas if name in keywords]
+    for pair in UNORDERED_PAIRS:
+        positions = [index for index, name in enumerate(names) if name in pair]
+        for index, name in zip(positions, filter(pair.__contains__, keywords), strict=True):
+            names[index] = name
+    givens = {
+        name: parse_given(values[keyword], keyword, get_shape(name, formula_set))
+        for name, keyword in keywords.items()
     }
-    return CheckResult(verdicts, list(formula_set.formulas))
+    checker = Checker(formula_set, build_formulas(convert_to_floats(problem)), givens)
+    verdicts = {keywords[name]: checker.judge_value(name, keywords[name]) for name in names}
+    pair_keywords = [keywords[name] for name in names if name in INTERCHANGEABLE_NAMES]
+    advice = checker.describe_rounding()
+    return CheckResult(verdicts, list(formula_set.formulas), advice, pair_keywords)
 
 
-def resolve_name(keyword: str, formula_set: FormulaSet) -> str:
-    """Return the formula's name for `keyword`, which may differ in case or be a synonym."""
-    names = {name.lower(): name for name in formula_set.formulas}
-    key = keyword.lower()
-    key = key.replace("theta", "b") if key[-1:].isdigit() else key
-    if name := names.get(key := SYNONYMS.get(key, key)):
-        return name
-    problem = formula_set.inputs["problem"]
-    if keyword in problem.names:
-        subscript = problem.indices[problem.names.index(keyword)]
-        raise UnknownNameError(f"Give the coefficient of {keyword} as b{subscript}.")
-    if key in MATRIX_NAMES and "xtx" not in names:
-        raise UnknownNameError(f"{keyword} belongs to the matrix method. Use mlr.normal_equation.")
-    if HAND_NAME_PATTERN.fullmatch(key) and "xtx" in names:
-        raise UnknownNameError(
-            f"{keyword} belongs to the steps of mlr.by_hand. The matrix method starts from xtx "
-            "and xty."
-        )
-    if key in ("sse", "ssr"):
-        raise InvalidArgumentError(
-            f"Books use {keyword} for two different sums. Give the residual sum of squares as "
-            "rss, and the explained or regression sum of squares as ess."
-        )
-    if "prediction" not in names and (
-        key in ("prediction", "h") or key.endswith(("_mean", "_new"))
-    ):
-        raise InvalidArgumentError(f"To check {keyword}, give the derivation at={{...}}.")
-    raise UnknownNameError(
-        f"{make_unknown_name_error('value', keyword, formula_set.formulas)} "
-        "check_values() with no argument lists every name."
-        + " The sums of squares, tests and intervals need yty."
-        * (problem.yty is None)
-    )
+def convert_to_floats(problem: ExactProblem) -> ExactProblem:
+    """Return `problem` for the replays, which would be slow in Fractions."""
+    has_residuals = problem.X is not None and len(problem.X) <= MAX_RESIDUAL_ROWS
+    names = ["XtX", "Xty", "yty", "new_row", *["X", "y"] * has_residuals]
+    fields = {name: value for name in names if (value := getattr(problem, name)) is not None}
+    return replace(problem, **{name: map_entries(to_float, x) for name, x in fields.items()})
 
 
 class Checker:
     """Judges values one at a time, and keeps what the learner may have carried forward."""
 
-    def __init__(self, formula_set: FormulaSet, given_names: set[str]) -> None:
-        self.formula_set, self.given_names = formula_set, given_names
-        self.expected = formula_set.evaluate()
-        self.unrounded: dict[str, Any] = {}  # the exact result of the learner's own calculation
-        self.as_written: dict[str, Any] = {}
-        self.errors_as_written: dict[str, Any] = {}
-        self.hidden_mistakes: Formulas = {}  # diagnosed in values that the learner did not give
+    def __init__(
+        self, exact: FormulaSet, approximate: FormulaSet, givens: dict[str, Given]
+    ) -> None:
+        self.expected, self.givens = exact.evaluate(), givens
+        self.history = History(approximate, rank_precisions(givens.values()))
+        self.sum_errors = exact.inputs["problem"].sum_errors
+        self.rounded: dict[str, list[str]] = {}  # for each such value, the names rounded before it
+        self.unused_evidence: list[str] = []  # correct values
 
-    def judge_value(self, name: str, keyword: str, value: Any) -> Verdict:
+    def judge_value(self, name: str, keyword: str) -> Verdict:
+        given = self.givens[name]
         try:
-            expected = self.expected[name]
+            expected = dict(iter_entries(self.expected[name]))
         except ArithmeticError:  # such as t in a perfect fit; always a scalar
-            text = parse_given(value, keyword, ())[()].text
-            return Verdict(WRONG, keyword, text, "undefined", "undefined")
-        given = parse_given(value, keyword, get_shape(name, self.formula_set))
-        wrong_indices = [
-            i for i, number in given.items() if not number.matches(get_entry(expected, i))
-        ]
-        status, code, unrounded = CORRECT, None, expected
-        if wrong_indices:
-            code, unrounded = self.diagnose_error(name, given, expected)
-            status = WRONG if code else FOLLOWS
-        written = replace_entries(unrounded, {i: number.value for i, number in given.items()})
-        self.unrounded[name], self.as_written[name] = unrounded, written
-        if wrong_indices:
-            self.errors_as_written[name] = written
-        elif isinstance(expected, list):
+            return Verdict(WRONG, keyword, given[()].text, "undefined", "undefined", ((),))
+        indices = [index for index, number in given.items() if not number.matches(expected[index])]
+        status, code = CORRECT, None
+        if indices:
+            status, code, indices = self.diagnose_value(name, indices)
+        else:
+            self.unused_evidence.append(name)
+        self.history.written[name] = given
+        if all(number.value == expected[index] for index, number in given.items()):
+            self.history.exact_names.add(name)
+        if status in (WRONG, FOLLOWS):
+            self.history.error_names.add(name)
+        if not indices and () not in given:
             return Verdict(CORRECT, keyword, f"{len(given)} entries", "")
-        index = next(iter(wrong_indices), ())
+        index = next(iter(indices), ())
         axes = zip(["row", "column"], index, strict=False)
-        position = "".join(f", {axis} {i + 1}" for axis, i in axes)
-        number = given[index]
-        expected_text = format_expected(get_entry(expected, index), number)
-        return Verdict(status, keyword + position, number.text, expected_text, code, index)
+        label = keyword + "".join(f", {axis} {i + 1}" for axis, i in axes)
+        expected_text = format_expected(expected[index], given[index])
+        return Verdict(status, label, given[index].text, expected_text, code, tuple(indices))
 
-    def diagnose_error(self, name: str, given: Given, expected: Any) -> tuple[str | None, Any]:
-        """Return the mistake, or None if `given` follows from an error, and the unrounded value."""
-        unrounded, as_written = self.unrounded, self.as_written
-        # An error may change a later value by less than its last digit, which then looks right.
-        errors_only = {key: unrounded[key] for key in self.errors_as_written}
-        histories = [unrounded, unrounded | self.errors_as_written, as_written, errors_only]
-        for known in histories:
-            for result in self.iter_results(name, {}, known):
-                if matches_all(given, result):
-                    follows = known is errors_only or self.depends_on_error(name)
-                    return None if follows else "rounded_value", result
-        reachable = self.list_dependencies(name)
-        for mistake in [
-            *list_mistakes(self.formula_set),
-            *list_rounding_mistakes(self.formula_set),
-        ]:
-            formulas = mistake.formulas
-            if mistake.code.startswith("rounded"):  # rounding the value itself is no mistake
-                formulas = {key: formula for key, formula in formulas.items() if key != name}
-            if formulas.keys().isdisjoint(reachable):
-                continue
-            for known in [unrounded, as_written, {}] if unrounded else [{}]:
-                for result in self.iter_results(name, formulas, known):
-                    if matches_all(given, result):
-                        self.record_mistake(mistake)
-                        return mistake.code, result
-        return self.diagnose_arithmetic_error(name, given, expected)
+    def diagnose_value(
+        self, name: str, indices: list[Index]
+    ) -> tuple[str, str | None, list[Index]]:
+        """Return the status, the mistake and the entries concerned. `indices` are not exact."""
+        given, history = self.givens[name], self.history
+        while self.unused_evidence:
+            self.refute_rounding(self.unused_evidence.pop())
+        history.mistakes.pop(name, None)  # making a mistake again does not follow from it
+        unit_count = count_units(given, Replay(history, None, {}).compute_entries(name))
+        max_cost = MAX_COST + MAX_COST_PER_DIGIT * math.log10(max(unit_count, 1))
+        candidates = []  # the results that the learner may have intended
+        for replay, entries in iter_replays(history, name, MAX_REPLAYS, max_cost):
+            if not (differing := replay.list_mismatches(given, entries)):
+                return self.accept_value(name, replay, [*replay.rounded_names]), None, indices
+            candidates.append((differing, replay, entries))
+        nearest = sorted(candidates[:MAX_NEAR_REPLAYS], key=lambda c: count_units(given, c[2]))
+        for _, replay, entries in nearest[:3]:
+            if entries and (sources := self.find_error_sources(name, replay, entries)) is not None:
+                return self.accept_value(name, replay, sources), None, indices
 
-    def list_dependencies(self, name: str) -> set[str]:
-        """Return the names that any method computes on the way from the given values to `name`."""
-        names = {name}
-        for method in [{}, *self.formula_set.alternatives]:
-            values = self.formula_set.evaluate(method, **self.unrounded)
-            with suppress(ArithmeticError):
-                values[name]
-            names |= values.keys() - self.unrounded.keys()
-        return names
+        differing = min((differing for differing, _, _ in candidates), key=len)
+        index = next((i for i in differing if i in indices), indices[0])
+        number, first = given[index], candidates[:MAX_SHORT_REPLAYS]
+        intended = [entries[index] for _, _, entries in first if entries]
+        code = self.find_mistake(name, unit_count)
+        codes = (classify_arithmetic_error(number, value) for value in intended)
+        code = code or next((code for code in codes if code != "unknown"), "unknown")
+        return WRONG, code, [i for i in differing if i in indices] or indices
 
-    def iter_results(
-        self, name: str, replacements: Formulas, known: dict[str, Any]
-    ) -> Iterator[Any]:
-        """Yield the value of `name` by each correct method, with `replacements` and `known`."""
-        for hidden in [self.hidden_mistakes, {}] if self.hidden_mistakes else [{}]:
-            # The names that the main method computes. A method with none of them is skipped.
-            computed: set[str] = set()
-            for method in [{}, *self.formula_set.alternatives]:
-                if method and computed.isdisjoint(method):
-                    continue
-                values = self.formula_set.evaluate(method | hidden | replacements, **known)
-                with suppress(ArithmeticError):
-                    yield values[name]
-                computed = computed or {name, *values} - known.keys()
+    def refute_rounding(self, name: str) -> None:
+        """Record each rounding of an omitted value that would have changed the correct `name`."""
+        history, given = self.history, self.givens[name]
+        base = Replay(history, None, {"carry": 1})
+        base.compute_entries(name)
+        for source in (base.keys() & base.formulas.keys()) - self.givens.keys():
+            for precision in filter(None, history.precisions):
+                if precision.digits is None and (precision, source) not in history.refuted:
+                    rounded = map_entries(partial(round, ndigits=precision.decimals), base[source])
+                    if (
+                        rounded != base[source]
+                        and count_units(given, base.replace_value(name, source, rounded))
+                        > MIN_MISTAKE_UNITS
+                    ):
+                        history.refuted.add((precision, source))
 
-    def depends_on_error(self, name: str) -> bool:
-        """Return whether an earlier error changes `name`, as opposed to rounding alone."""
-        if not self.errors_as_written:
-            return False
-        known = self.unrounded | self.errors_as_written
-        results = self.iter_results(name, {}, known)
-        return any(result != self.expected[name] for result in results)
+    def accept_value(self, name: str, replay: Replay, rounded_names: list[str]) -> str:
+        if replay.has_error:
+            return FOLLOWS
+        self.rounded[name] = rounded_names
+        return ROUNDED
 
-    def record_mistake(self, mistake: Mistake) -> None:
-        """Carry `mistake` forward in the values that were not given."""
-        self.hidden_mistakes |= {
-            key: formula for key, formula in mistake.formulas.items() if key not in self.given_names
-        }
+    def find_error_sources(self, name: str, replay: Replay, entries: Entries) -> list[str] | None:
+        """Return the values whose unknown digits can account for `name`, or None if none can.
 
-    def diagnose_arithmetic_error(self, name: str, given: Given, expected: Any) -> tuple[str, Any]:
-        """Classify an error that no formula explains, by comparison with the intended value."""
-        known = self.unrounded | self.errors_as_written
-        intended = next(self.iter_results(name, {}, known), expected)
-        codes, entries = [], {}
-        for index, number in given.items():
-            if not number.matches(entry := get_entry(intended, index)):
-                codes.append(classify_arithmetic_error(number, entry))
-                entries[index] = -entry if codes[-1] == "sign" else number.value
-        return next(iter(codes), "unknown"), replace_entries(intended, entries)
+        The first-order bound applies in full to printed sums and to wrong values, whose further
+        digits no replay can know. For any other rounding it applies only near the value.
+        """
+        given = self.givens[name]
+        excess = {i: abs(x.approximation - entries[i]) - x.tolerance for i, x in given.items()}
+        drift = {i: get_max_drift(x) for i, x in given.items()}
+        is_near = all(excess[i] <= drift[i] for i in given)
+        sources: dict[str, None] = {}
+        for source, value in replay.items():
+            for index, error, is_full in self.iter_entry_errors(replay, source, value):
+                shifted = (
+                    replay.replace_value(
+                        name,
+                        source,
+                        replace_entries(
+                            value, (x + error * (i == index) for i, x in iter_entries(value))
+                        ),
+                    )
+                    if is_full or is_near
+                    else {}
+                )
+                for i in shifted.keys() & given.keys():
+                    if (effect := abs(shifted[i] - entries[i])) and (
+                        is_full or effect <= 3 * drift[i]
+                    ):
+                        excess[i] -= effect
+                        sources[source] = None
+        return list(sources) if max(excess.values()) <= 0 else None
 
+    def iter_entry_errors(
+        self, replay: Replay, name: str, value: Any
+    ) -> Iterator[tuple[Index, float, bool]]:
+        """Yield each inexact entry's index, its largest error, and whether that applies in full."""
+        if name in self.history.error_names and name not in ("n", "df"):
+            yield from ((i, number.tolerance, True) for i, number in self.givens[name].items())
+        elif name in self.sum_errors:
+            errors = iter_entries(self.sum_errors[name])
+            yield from ((index, float(error), True) for index, error in errors if error)
+        elif name in self.history.formula_set.formulas:
+            decimals = next(p.decimals for p in self.history.precisions if p and p.decimals)
+            if (Precision(decimals), name) in self.history.refuted:
+                return
+            for index, entry in iter_entries(value):
+                number = self.history.written.get(name, {}).get(index)
+                if number and name not in self.history.exact_names:
+                    yield index, number.tolerance, False
+                elif name in replay.rounded_names or not math.isclose(
+                    entry, round(entry, decimals), rel_tol=1e-12
+                ):
+                    yield index, 0.5 / 10**decimals, False
 
-def get_entry(value: Any, index: tuple[int, ...]) -> Fraction:
-    return get_entry(value[index[0]], index[1:]) if index else value
+    def find_mistake(self, name: str, unit_count: float) -> str | None:
+        """Return the known mistake that gives `name`, which is `unit_count` last digits out."""
+        given, history = self.givens[name], self.history
+        if unit_count <= MAX_SLIP_UNITS and name != "df":
+            return None
+        dependencies = {name}
+        if unit_count >= MIN_MISTAKE_UNITS:
+            dependencies.update(
+                *(
+                    replay
+                    for replay, _ in iter_replays(
+                        replace(history, precisions={None: 0}), name, MAX_SHORT_REPLAYS
+                    )
+                )
+            )
+        mistakes = list_mistakes(history.formula_set)
+        trials = [
+            (mistake, replace(history, mistakes=history.mistakes | mistake.formulas))
+            for mistake in mistakes
+            if dependencies & mistake.formulas.keys()
+        ]
+        searches = [iter_replays(trial, name, MAX_SHORT_REPLAYS) for _, trial in trials]
+        for results in zip_longest(*searches):  # each mistake's commonest replay first
+            for (mistake, trial), result in zip(trials, results, strict=True):
+                if result and not result[0].list_mismatches(given, result[1]):
+                    self.history = trial
+                    return mistake.code
+        return None
 
+    def describe_rounding(self) -> str:
+        """Return the sentence on which digits to keep, or "" if no value differs by rounding."""
+        if not self.rounded:
+            return ""
+        history = History(self.history.formula_set, {})
 
-def replace_entries(value: Any, entries: Mapping[tuple[int, ...], Any]) -> Any:
-    merged = iter((dict(iter_entries(value)) | dict(entries)).values())
-    return map_entries(lambda _: next(merged), value)
+        def is_enough(digits: int, name: str) -> bool:
+            replay = Replay(history, Precision(digits=digits), {})
+            entries, unrounded = replay.compute_entries(name), Replay(history, None, {})
+            return all(
+                abs(entries.get(index, math.inf) - value) <= number.tolerance
+                for index, value in unrounded.compute_entries(name).items()
+                if (number := self.givens[name].get(index))
+            )
 
-
-def classify_arithmetic_error(number: GivenNumber, intended: Fraction) -> str:
-    if number.matches(-intended):
-        return "sign"
-    if number.value * intended > 0 and 0 < abs(intended) - abs(number.value) < number.unit:
-        return "truncated"
-    if abs(number.value - intended) <= abs(intended) * CLOSE_TOLERANCE:
-        return "close"
-    shifted = (intended * Fraction(10) ** power for power in (-3, -2, -1, 1, 2, 3))
-    has_digits = abs(number.value) >= 10 * number.unit  # one digit would match by chance
-    return "decimal_point" if has_digits and any(map(number.matches, shifted)) else "unknown"
-
-
-def matches_all(given: Given, result: Any) -> bool:
-    return all(number.matches(get_entry(result, index)) for index, number in given.items())
-
-
-def parse_given(value: Any, keyword: str, shape: tuple[int, ...]) -> Given:
-    """Return the numbers in `value`, which must have `shape`. Entries that are None are skipped."""
-    indices, nested = list(product(*map(range, shape))), to_nested_lists(value)
-    entries = list_entries(nested)
-    actual_indices = [index[: len(shape)] for index, _ in iter_entries(nested)]  # or a column
-    if actual_indices != indices and not len(entries) == len(indices) == 1:
-        description = " × ".join(map(str, shape)) + " numbers" if shape else "one number"
-        hint = " The intercept has the first row, as the column of ones does in X." * (
-            keyword.lower() in ("xtx", "xty", "inverse", "theta")
+        digit_counts = range(numerals.FLOAT_DIGITS - 2, 2, -1)
+        failures = (d for d in digit_counts if not all(is_enough(d, n) for n in self.rounded))
+        sources = dict.fromkeys(chain.from_iterable(self.rounded.values()))
+        names = [name for name in sources if name != TERM and name not in self.history.exact_names]
+        if any(name in self.sum_errors for name in names):
+            return "The given sums are rounded, so the last digits are uncertain."
+        where = join_names(names) if 0 < len(names) <= MAX_LISTED_NAMES else "the earlier steps"
+        return (
+            f"Keep {next(failures, 2) + 1} significant digits in {where}, and round only the "
+            "final answer."
         )
-        raise InvalidArgumentError(f"{keyword} must be {description}.{hint}")
-    given = {}
-    for index, entry in zip(indices, entries, strict=True):
-        if entry is not None:
-            number = parse_number(entry, keyword)
-            unit, is_computed = Fraction(0), False
-            if isinstance(number, Decimal):
-                _, digits, exponent = number.as_tuple()
-                unit = Fraction(10) ** int(exponent)
-                is_computed = isinstance(entry, float) and len(digits) > numerals.MAX_EXACT_DIGITS
-            given[index] = GivenNumber(Fraction(number), unit, str(entry).strip(), is_computed)
-    return given
+
+
+def get_max_drift(number: GivenNumber) -> float:
+    """Return how far rounding that no replay reproduces may move `number`."""
+    size, unit = abs(number.approximation), float(number.unit)
+    return max(min(fraction * size, count * unit) for fraction, count in MAX_DRIFTS)
+
+
+def count_units(given: Given, entries: Entries) -> float:
+    """Return the largest difference between `given` and `entries`, in units of the last digit."""
+    differences = (
+        abs(x.approximation - entries.get(i, math.inf)) / x.tolerance for i, x in given.items()
+    )
+    return max(differences) / 2
+
+
+def classify_arithmetic_error(number: GivenNumber, intended: float) -> str:
+    value, unit = number.approximation, float(number.unit)
+    if number.is_near(-intended):
+        return "sign"
+    if value * intended > 0 and 0 < abs(intended) - abs(value) < unit:
+        return "truncated"
+    if abs(value - intended) <= max(abs(intended) * CLOSE_TOLERANCE, MAX_SLIP_UNITS * unit):
+        return "close"
+    shifted = (intended * 10.0**power for power in (-3, -2, -1, 1, 2, 3))
+    has_digits = number.digit_count != 1  # one digit would match by chance
+    return "decimal_point" if has_digits and any(map(number.is_near, shifted)) else "unknown"
 
 
 def format_expected(value: Fraction, given: GivenNumber) -> str:
     """Return `value` with at least as many digits as `given`, so that a difference is visible."""
-    given_digits = len(str(int(abs(given.value) / given.unit))) if given.unit else 0
-    digits = min(max(numerals.DIGITS, given_digits + 1), numerals.FLOAT_DIGITS)
+    digits = min(max(numerals.DIGITS, given.digit_count + 1), numerals.FLOAT_DIGITS)
     if not given.unit and numerals.has_short_fraction(value):
         return str(value)
     return convert_tex(numerals.format_table_number(value, digits))

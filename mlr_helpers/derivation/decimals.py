@@ -1,6 +1,6 @@
 """The decimal that a user meant by a float or a string."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Integral, Real
@@ -13,6 +13,7 @@ from .numerals import MAX_EXACT_DIGITS
 TYPED_DIGITS = 15  # a decimal of up to this many digits survives conversion to float64
 MAX_ERROR_BITS = 4  # multiples of a float's lowest set bit that a few operations can lose
 MAX_EXPONENT = 400  # past the range of float64
+MAX_FLOAT = 10**308
 MAX_TEXT_LENGTH = 200
 
 
@@ -64,6 +65,11 @@ def parse_number(value: Any, name: str) -> Decimal | Fraction:
     )
 
 
+def to_float(value: Fraction) -> float:
+    """Convert `value`, and clamp it instead of overflowing."""
+    return float(max(-MAX_FLOAT, min(value, MAX_FLOAT)))
+
+
 def to_nested_lists(values: Any) -> Any:
     """Return any array-like `values` as lists of Python objects, and a scalar unchanged."""
     if hasattr(values, "__array__") and not isinstance(values, Real):
@@ -92,3 +98,9 @@ def map_entries(function: Callable[[Any], Any], value: Any) -> Any:
     if isinstance(value, list):
         return [map_entries(function, item) for item in value]
     return function(value)
+
+
+def replace_entries(value: Any, entries: Iterable[Any]) -> Any:
+    """Return `entries` in the shape of `value`."""
+    remaining = iter(entries)
+    return map_entries(lambda _: next(remaining), value)

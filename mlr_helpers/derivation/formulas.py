@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement
 from operator import sub
 from typing import Any
 
+from .decimals import map_entries
 from .distributions import compute_critical_t, compute_p_value
 from .matrices import (
     Matrix,
@@ -20,7 +21,6 @@ from .matrices import (
     compute_dot_product,
     compute_quadratic_form,
     invert_matrix,
-    multiply_vector,
     scale_matrix,
 )
 from .numerals import compute_square_root
@@ -43,6 +43,13 @@ class Values(dict[str, Any]):
         self[name] = value = self.formulas[name](self)
         return value
 
+    def round_term(self, term: Any) -> Any:
+        """Return an unnamed intermediate result. A `Replay` may round it, as a learner would."""
+        return term
+
+    def add_products(self, left: Iterable[Any], right: Iterable[Any]) -> Any:
+        return sum(self.round_term(a * b) for a, b in zip(left, right, strict=True))
+
 
 @dataclass
 class FormulaSet:
@@ -51,8 +58,9 @@ class FormulaSet:
     inputs: dict[str, Any]  # known values, which are not checked
     indices: Sequence[int]  # the subscripts of the coefficients
     formulas: Formulas = field(default_factory=dict)
-    # Equivalent formulas for a value. They differ when an earlier value is wrong or rounded.
-    alternatives: list[Formulas] = field(default_factory=list)
+    # Other correct routes. Their results differ when an earlier value is wrong or rounded.
+    common_routes: list[Formulas] = field(default_factory=list)
+    rare_routes: list[Formulas] = field(default_factory=list)
 
     def evaluate(self, replacements: Formulas | None = None, **known: Any) -> Values:
         return Values(self.formulas | (replacements or {}), self.inputs | known)
@@ -62,10 +70,15 @@ def make_constant(value: Any) -> Formula:
     return lambda v: value
 
 
-def take_root(value: Any) -> Fraction:
+def round_formula(formula: Formula, decimals: int) -> Formula:
+    """Return `formula` with its value, or each of its entries, rounded to `decimals`."""
+    return lambda v: map_entries(lambda value: round(value, decimals), formula(v))
+
+
+def take_root(value: Any) -> Any:
     if value < 0:
         raise ArithmeticError("The square root of a negative value is undefined.")
-    return compute_square_root(Fraction(value))
+    return value**0.5 if isinstance(value, float) else compute_square_root(Fraction(value))
 
 
 def get_coefficients(v: Values) -> Vector:
@@ -99,15 +112,22 @@ def map_coefficients(prefix: str, indices: Iterable[int], compute: Callable[...,
 
 
 def build_two_slope_formulas(get_cross_sum: Formula = lambda v: v["s12"]) -> Formulas:
-    return {
-        "b1": lambda v: (v["s22"] * v["s1y"] - get_cross_sum(v) * v["s2y"]) / v["D"],
-        "b2": lambda v: (v["s11"] * v["s2y"] - get_cross_sum(v) * v["s1y"]) / v["D"],
-    }
+    def compute_slope(v: Values, j: int) -> Any:
+        other = 3 - j
+        product = v.round_term(v[f"s{other}{other}"] * v[f"s{j}y"])
+        return (product - v.round_term(get_cross_sum(v) * v[f"s{other}y"])) / v["D"]
+
+    return map_coefficients("b", (1, 2), compute_slope)
+
+
+def add_slope_products(v: Values, template: str) -> Any:
+    """Return the sum of each slope times the value named by `template` and its subscript."""
+    return sum(v.round_term(v[f"b{j}"] * v[template.format(j)]) for j in v["indices"][1:])
 
 
 def compute_mean_terms(v: Values) -> Any:
     """Return b1·mean(X1) + b2·mean(X2)."""
-    return sum(v[f"b{j}"] * v[f"mean_x{j}"] for j in v["indices"][1:])
+    return add_slope_products(v, "mean_x{}")
 
 
 def create_formula_set(problem: ExactProblem) -> FormulaSet:
@@ -135,7 +155,7 @@ def build_hand_formulas(problem: ExactProblem) -> FormulaSet:
         formulas["b1"] = lambda v: v["s1y"] / v["s11"]
         factors: Formulas = {"c11": lambda v: 1 / v["s11"]}
     else:
-        formulas["D"] = lambda v: v["s11"] * v["s22"] - v["s12"] ** 2
+        formulas["D"] = lambda v: v.round_term(v["s11"] * v["s22"]) - v.round_term(v["s12"] ** 2)
         formulas |= build_two_slope_formulas()
         factors = {
             "c11": lambda v: v["s22"] / v["D"],
@@ -146,15 +166,25 @@ def build_hand_formulas(problem: ExactProblem) -> FormulaSet:
 
     def compute_leverage(v: Values, row: Any) -> Fraction:
         x = {j: row[j] - v[f"mean_x{j}"] for j in slopes}
-        products = (x[i] * x[j] * v[f"c{min(i, j)}{max(i, j)}"] for i in slopes for j in slopes)
-        return 1 / v["n"] + sum(products)
+        pairs = combinations_with_replacement(slopes, 2)
+        products = ((1 + (i < j)) * x[i] * x[j] * v[f"c{i}{j}"] for i, j in pairs)
+        return v.round_term(1 / v["n"]) + sum(map(v.round_term, products))
 
     factors["c00"] = lambda v: compute_leverage(v, [0] * (k + 1))
     add_inference_formulas(formula_set, factors, lambda v: compute_leverage(v, v["new_row"]))
-    formula_set.alternatives += [
-        mean_forms,
-        {"rss": lambda v: v["tss"] - sum(v[f"b{j}"] * v[f"s{j}y"] for j in slopes)},
+    formula_set.common_routes.append(mean_forms)
+    add_ess_routes(formula_set, lambda v: add_slope_products(v, "s{}y"))
+
+    def compute_early_intercept(v: Values) -> Any:
+        """Return b0 from the slopes before they are rounded for the fitted equation."""
+        return v["mean_y"] - sum(formulas[f"b{j}"](v) * v[f"mean_x{j}"] for j in slopes)
+
+    formula_set.rare_routes += [
+        {"b0": compute_early_intercept},
+        {"b2": lambda v: (v["s2y"] - v.round_term(v["b1"] * v["s12"])) / v["s22"]},
     ]
+    if k == 1:
+        formula_set.common_routes.append({"se_b1": lambda v: v["s"] / take_root(v["s11"])})
     return formula_set
 
 
@@ -166,15 +196,26 @@ def make_mean_form(A: str, B: str) -> Formula:
     return lambda v: v[f"sum_{A}{B}"] - v["n"] * v[f"mean_{A}"] * v[f"mean_{B}"]
 
 
-@lru_cache(maxsize=8)
-def invert_rows(rows: tuple[tuple[Fraction, ...], ...]) -> Matrix:
-    return invert_matrix(list(map(list, rows)))
+def add_ess_routes(formula_set: FormulaSet, compute_ess: Formula) -> None:
+    """Add the routes that find ESS from the coefficients: with RSS from it, or separately."""
+    formula_set.common_routes.append({"rss": lambda v: v["tss"] - v["ess"], "ess": compute_ess})
+    formula_set.rare_routes.append({"ess": compute_ess})
 
 
 def build_matrix_formulas(problem: ExactProblem) -> FormulaSet:
     """Return the formulas of `normal_equation` and `solve_from_sums`."""
     formula_set, first = create_formula_set(problem), problem.indices[0]
     formulas = formula_set.formulas
+    invert_rows = lru_cache(invert_matrix)
+
+    def divide_cofactors(v: Values) -> Matrix:
+        """Return the cofactors of xtx divided by det, which may be a learner's value."""
+        inverse = invert_rows(tuple(map(tuple, v["xtx"])))
+        return scale_matrix(inverse, compute_determinant(v["xtx"]) / v["det"])
+
+    def compute_fitted_sum_sq(v: Values) -> Any:
+        return v.add_products(get_coefficients(v), v["xty"])
+
     formulas |= {"xtx": make_constant(problem.XtX), "xty": make_constant(problem.Xty)}
     if problem.intercept:
         formulas["sum_y"] = lambda v: v["xty"][0]
@@ -183,8 +224,8 @@ def build_matrix_formulas(problem: ExactProblem) -> FormulaSet:
     if len(problem.names) > MAX_COFACTOR_SIZE:
         del formulas["det"]
     else:
-        formula_set.alternatives.append({"inverse": divide_cofactors})
-    formulas["theta"] = lambda v: multiply_vector(v["inverse"], v["xty"])
+        formula_set.common_routes.append({"inverse": divide_cofactors})
+    formulas["theta"] = lambda v: [v.add_products(row, v["xty"]) for row in v["inverse"]]
     formulas |= map_coefficients("b", problem.indices, lambda v, j: v["theta"][j - first])
     diagonal = map_coefficients(
         "", problem.indices, lambda v, j: v["inverse"][j - first][j - first]
@@ -193,54 +234,64 @@ def build_matrix_formulas(problem: ExactProblem) -> FormulaSet:
     add_inference_formulas(
         formula_set, factors, lambda v: compute_quadratic_form(v["inverse"], v["new_row"])
     )
-    formula_set.alternatives.append(
-        {"rss": lambda v: v["yty"] - compute_dot_product(get_coefficients(v), v["xty"])}
-    )
+    add_ess_routes(formula_set, lambda v: compute_fitted_sum_sq(v) - compute_correction(v))
+    formula_set.common_routes.append({"rss": lambda v: v["yty"] - compute_fitted_sum_sq(v)})
     return formula_set
 
 
-def divide_cofactors(v: Values) -> Matrix:
-    """Return the cofactors of xtx divided by det, which may be a learner's value."""
-    inverse = invert_rows(tuple(map(tuple, v["xtx"])))
-    return scale_matrix(inverse, compute_determinant(v["xtx"]) / v["det"])
+def compute_correction(v: Values) -> Any:
+    """Return (Σy)²/n, or 0 if there is no intercept."""
+    return v.round_term(v["sum_y"] ** 2 / v["n"]) if 0 in v["indices"] else 0
 
 
 def add_inference_formulas(formula_set: FormulaSet, factors: Formulas, leverage: Formula) -> None:
     """Add the values after the coefficients. `factors` are the entries c of (XᵀX)⁻¹."""
     formulas, problem = formula_set.formulas, formula_set.inputs["problem"]
     if problem.new_row is not None:
-        formulas["prediction"] = lambda v: compute_dot_product(v["new_row"], get_coefficients(v))
+        formulas["prediction"] = lambda v: v.add_products(v["new_row"], get_coefficients(v))
     if problem.yty is None:
         return
     if problem.X is not None and problem.n <= MAX_RESIDUAL_ROWS:
-        formulas["fitted"] = lambda v: multiply_vector(problem.X, get_coefficients(v))
+        formulas["fitted"] = lambda v: [v.add_products(x, get_coefficients(v)) for x in problem.X]
         formulas["residuals"] = lambda v: list(map(sub, problem.y, v["fitted"], strict=True))
-        formula_set.alternatives.append({"rss": lambda v: sum(e**2 for e in v["residuals"])})
+        formula_set.common_routes.append(
+            {"rss": lambda v: v.add_products(v["residuals"], v["residuals"])}
+        )
 
     def compute_rss(v: Values) -> Fraction:
         """Return Σe² for any coefficients, without computing the residuals."""
-        b = get_coefficients(v)
-        return (
-            problem.yty
-            - 2 * compute_dot_product(b, problem.Xty)
-            + compute_quadratic_form(problem.XtX, b)
-        )
+        b, sums = get_coefficients(v), (problem.XtX, problem.Xty, problem.yty)
+        XtX, Xty, yty = (v["xtx"], v["xty"], v["yty"]) if problem.sum_errors else sums
+        return yty - 2 * compute_dot_product(b, Xty) + compute_quadratic_form(XtX, b)
 
     formulas |= {
         "yty": make_constant(problem.yty),
-        "tss": lambda v: v["yty"] - (v["sum_y"] ** 2 / v["n"] if problem.intercept else 0),
+        "tss": lambda v: v["yty"] - compute_correction(v),
         "rss": compute_rss,
         "ess": lambda v: v["tss"] - v["rss"],
     }
     formulas |= build_inference_formulas(problem.indices, factors)
     if problem.new_row is not None:
         formulas |= build_prediction_formulas(leverage)
-    formula_set.alternatives += [
+    formula_set.rare_routes += [
+        {"adjusted_r_squared": lambda v: 1 - v["mse"] / v.round_term(v["tss"] / get_total_df(v))},
+        {"F": lambda v: v["r_squared"] / v["k"] / ((1 - v["r_squared"]) / v["df"])},
+    ]
+    formula_set.common_routes += [
         {"r_squared": lambda v: v["ess"] / v["tss"]},
         {"adjusted_r_squared": lambda v: 1 - (1 - v["r_squared"]) * get_total_df(v) / v["df"]},
-        {"F": lambda v: v["r_squared"] / v["k"] / ((1 - v["r_squared"]) / v["df"])},
-        map_coefficients("se_b", problem.indices, lambda v, j: take_root(v["mse"] * v[f"c{j}{j}"])),
+        map_coefficients("se_b", problem.indices, lambda v, j: compute_error(v, v[f"c{j}{j}"]))
+        | {
+            "se_mean": lambda v: compute_error(v, v["h"]),
+            "se_new": lambda v: compute_error(v, 1 + v["h"]),
+        },
+        {"t_critical": round_formula(formulas["t_critical"], 3)},  # from a printed table
     ]
+
+
+def compute_error(v: Values, factor: Any) -> Any:
+    """Return a standard error as √(MSE·factor), instead of s·√factor."""
+    return take_root(v.round_term(v["mse"] * factor))
 
 
 def get_total_df(v: Values) -> Fraction:
@@ -256,7 +307,9 @@ def build_inference_formulas(indices: Sequence[int], factors: Formulas) -> Formu
         "mse": lambda v: v["rss"] / v["df"],
         "s": lambda v: take_root(v["mse"]),
         **factors,
-        **map_coefficients("se_b", indices, lambda v, j: v["s"] * take_root(v[f"c{j}{j}"])),
+        **map_coefficients(
+            "se_b", indices, lambda v, j: v["s"] * v.round_term(take_root(v[f"c{j}{j}"]))
+        ),
         **map_coefficients("t_b", indices, lambda v, j: v[f"b{j}"] / v[f"se_b{j}"]),
         **map_coefficients(
             "p_b", indices, lambda v, j: compute_p_value(v[f"t_b{j}"] ** 2, 1, v["df"])
@@ -275,15 +328,15 @@ def build_prediction_formulas(leverage: Formula) -> Formulas:
     """Return the formulas of the intervals for the mean response and for a new observation."""
     return {
         "h": leverage,
-        "se_mean": lambda v: v["s"] * take_root(v["h"]),
+        "se_mean": lambda v: v["s"] * v.round_term(take_root(v["h"])),
         **build_interval_formulas("mean", "prediction"),
-        "se_new": lambda v: v["s"] * take_root(1 + v["h"]),
+        "se_new": lambda v: v["s"] * v.round_term(take_root(1 + v["h"])),
         **build_interval_formulas("new", "prediction"),
     }
 
 
 def build_interval_formulas(label: str, center: str) -> Formulas:
     return {
-        f"lower_{label}": lambda v: v[center] - v["t_critical"] * v[f"se_{label}"],
-        f"upper_{label}": lambda v: v[center] + v["t_critical"] * v[f"se_{label}"],
+        f"lower_{label}": lambda v: v[center] - v.round_term(v["t_critical"] * v[f"se_{label}"]),
+        f"upper_{label}": lambda v: v[center] + v.round_term(v["t_critical"] * v[f"se_{label}"]),
     }

@@ -1,6 +1,6 @@
 """Exact linear algebra. A vector is a list of Fractions, and a matrix is a list of rows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain
 from math import lcm, sumprod
@@ -73,7 +73,7 @@ def iter_pivots(matrix: Matrix) -> Iterator[Fraction]:
         matrix = [row[1:] for row in eliminate_column(matrix, 0)[1:]]
 
 
-def invert_matrix(matrix: Matrix) -> Matrix:
+def invert_matrix(matrix: Sequence[Sequence[Fraction]]) -> Matrix:
     """Return the inverse, without row exchanges: a positive definite XᵀX needs none."""
     size = len(matrix)
     rows = [[*row, *(Fraction(i == j) for j in range(size))] for i, row in enumerate(matrix)]

@@ -1,14 +1,15 @@
 """The usual mistakes, each as the wrong formulas that replace correct ones.
 
-`check_values` tries them on a learner's values. The exercises take their wrong answers from them.
+`check_values` tries them on a learner's values. The exercises name the codes that they take wrong
+answers from, and sample data until those answers differ. So a new code changes no student's data,
+but a change to the first formulas listed for an existing code does.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .decimals import list_entries, map_entries
+from .decimals import list_entries
 from .distributions import NORMAL_DF, compute_critical_t
 from .formulas import (
     Formula,
@@ -21,6 +22,7 @@ from .formulas import (
     get_total_df,
     map_coefficients,
     map_corrected_sums,
+    round_formula,
     take_root,
 )
 from .matrices import (
@@ -76,11 +78,10 @@ HINTS = {
     "rounded_early": "You rounded too early. Carry the slopes as fractions, or with every digit.",
     "rounded_inverse": "You rounded too early. Keep every digit of the inverse, or use "
     "np.linalg.solve.",
-    "rounded_value": "You rounded too early. Keep every digit until the last step.",
     "sign": "The size is right, but the sign is not. Go back over the minus signs.",
     "decimal_point": "The digits are right, but the decimal point is misplaced.",
     "truncated": "You cut the digits off. Round the last one instead.",
-    "close": "That is close. Look for a slip in one digit, or a value that was rounded too early.",
+    "close": "That is close. Look for a slip in one digit, here or in an earlier step.",
     "unknown": "That is not one of the usual mistakes. Compare your arithmetic with the step.",
     "undefined": "This fit has no such value. The steps with inference=True give the reason.",
 }
@@ -95,7 +96,6 @@ DF_MISTAKES: dict[str, Callable[..., Any]] = {  # functions of n and p
     "slopes_df": lambda n, p: n - 1,
     "intercept_twice": lambda n, p: max(n - p - 1, 1),
 }
-ROUNDED_DECIMALS = (3, 2, 4, 1, 5, 6)  # the most common first
 
 
 class Mistake(NamedTuple):
@@ -225,61 +225,10 @@ def negate_formula(formula: Formula) -> Formula:
     return lambda v: -formula(v)
 
 
-def round_half_up(value: Fraction, decimals: int) -> Fraction:
-    """Round as on paper. The built-in `round` takes a tie to the even digit."""
-    scaled = abs(value) * 10**decimals + Fraction(1, 2)
-    return Fraction(int(scaled) if value > 0 else -int(scaled), 10**decimals)
-
-
-def round_formula(formula: Formula, decimals: int, round_number: Callable = round) -> Formula:
-    """Return `formula` with its value, or each of its entries, rounded to `decimals`."""
-    return lambda v: map_entries(lambda value: round_number(value, decimals), formula(v))
-
-
-def round_early(
-    formula_set: FormulaSet,
-    code: str,
-    names: Iterable[str],
-    decimals: int,
-    round_number: Callable = round,
-) -> Mistake:
+def round_early(formula_set: FormulaSet, code: str, names: Iterable[str], decimals: int) -> Mistake:
     """Return the mistake of rounding the values `names` to `decimals` before using them."""
-    correct = {name: formula_set.formulas[name] for name in names if name in formula_set.formulas}
-    return Mistake(
-        code, {name: round_formula(f, decimals, round_number) for name, f in correct.items()}
-    )
-
-
-def list_rounding_mistakes(formula_set: FormulaSet) -> list[Mistake]:
-    """Return each usual early-rounding mistake, at each usual number of decimals."""
-    names, indices = list(formula_set.formulas), formula_set.indices
-    groups = [
-        ("rounded_early", [f"b{j}" for j in indices if j]),
-        ("rounded_early", [f"b{j}" for j in indices]),
-        ("rounded_inverse", ["inverse"]),
-        ("rounded_value", [name for name in names if name.startswith("mean_")]),
-        ("rounded_value", ["fitted"]),
-        ("rounded_value", ["s", *(f"se_b{j}" for j in indices), "t_critical"]),
-        ("rounded_value", ["r_squared"]),
-        ("rounded_value", names),
-    ]
-    # The fitted equation as it is printed: b0 is rounded too, but comes from unrounded slopes.
-    correct = formula_set.evaluate()
-    equation = replace(
-        formula_set, formulas=map_coefficients("b", indices, lambda v, j: correct[f"b{j}"])
-    )
-    mistakes = [
-        *(
-            round_early(equation, "rounded_early", names, d, round_half_up)
-            for d in ROUNDED_DECIMALS
-        ),
-        *(
-            round_early(formula_set, code, group, decimals, round_half_up)
-            for code, group in groups
-            for decimals in ROUNDED_DECIMALS
-        ),
-    ]
-    return [mistake for mistake in mistakes if mistake.formulas]
+    formulas = formula_set.formulas
+    return Mistake(code, {name: round_formula(formulas[name], decimals) for name in names})
 
 
 def compute_wrong_answers(

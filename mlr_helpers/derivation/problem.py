@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import chain
@@ -10,7 +10,13 @@ from math import lcm, log10, prod
 from operator import mul
 from typing import Any
 
-from mlr_helpers.errors import CollinearityError, InvalidArgumentError, LimitError, format_list
+from mlr_helpers.errors import (
+    CollinearityError,
+    InvalidArgumentError,
+    LimitError,
+    check_level,
+    format_list,
+)
 
 from .matrices import (
     Matrix,
@@ -45,11 +51,11 @@ class ExactProblem:
     X: Matrix | None = None
     y: Vector | None = None
     dropped_count: int = 0
+    # For given sums, the largest rounding error in each entry of "xtx", "xty" and "yty".
+    sum_errors: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.level, float) or not 0 < self.level < 1:
-            cause = f"level must lie between 0 and 1, such as 0.95, not {self.level!r}."
-            raise InvalidArgumentError(cause)
+        check_level(self.level)
 
     @property
     def indices(self) -> range:

@@ -8,10 +8,11 @@ from typing import Any
 from mlr_helpers.errors import InvalidArgumentError
 
 from .blocks import Block, render_paragraph
-from .checking import CheckResult, check_values
+from .checking import check_values
 from .formulas import FormulaSet
 from .labels import Quantity, list_quantities
 from .problem import ExactProblem
+from .verdicts import CheckResult
 
 
 def render_step(number: int, title: str, blocks: list[Block]) -> Block:
@@ -62,7 +63,7 @@ class Derivation(Steps):
     build_formulas: Callable[[ExactProblem], FormulaSet]
 
     def check_values(self, **values: Any) -> CheckResult:
-        """Find the first of your own values that is wrong to the digits given, and its cause.
+        """Find the first error in your own values, and its cause. Rounding is not an error.
 
         Parameters
         ----------
@@ -74,7 +75,7 @@ class Derivation(Steps):
         Returns
         -------
         CheckResult
-            It has `first_error`, `mistake`, `hint`, `correct`, `follows` and `wrong`.
+            It has `first_error`, `mistake`, `hint`, `correct`, `rounded`, `follows` and `wrong`.
 
         Examples
         --------
@@ -83,10 +84,10 @@ class Derivation(Steps):
         >>> result = derivation.check_values(s11=263.875, s1y=1152.5, b1=2.975)
         >>> result.first_error, result.follows
         ('s1y', ['b1'])
-        >>> derivation.check_values(b1=3.148, b2=-1.656, b0=-6.8775).hint
-        'You rounded too early. Keep every digit until the last step.'
+        >>> derivation.check_values(b1=3.148, b2=-1.656, b0=-6.8775).rounded
+        ['b0']
         """
-        return check_values(self.build_formulas(self.problem), values)
+        return check_values(self.problem, self.build_formulas, values)
 
     def list_quantities(self) -> list[Quantity]:
         """Return the name, label, group and shape of each value that `check_values` accepts.

@@ -31,6 +31,7 @@ from .problem import MAX_TERMS, ExactProblem, check_limit, make_collinearity_err
 from .steps import Derivation
 
 FLOAT_TOLERANCE = Fraction(1, 10**14)  # the relative error of a sum computed in float64
+MIN_ROUNDED_INTEGER = 10_000  # books drop the decimals of long sums
 IMPOSSIBLE_SUMS = "impossible_sums"
 NO_INTERCEPT = Suggestion("If the model has no intercept", "intercept", False)
 
@@ -63,6 +64,7 @@ def derive_from_sums(
     check_positive_definite(XtX, names, any(map(is_long_float, list_entries(matrix))))
     new_row = None if at is None else parse_new_row(at, names[intercept:], intercept)
     problem = ExactProblem("y", names, intercept, XtX, Xty, None, n, new_row, level)
+    sums = {"xtx": matrix, "xty": vector}
 
     notes = []
     if yty is not None:
@@ -73,10 +75,12 @@ def derive_from_sums(
             )
         if len(entries := list_entries(yty)) != 1:
             raise InvalidArgumentError("yty must be one number, the sum of the squared responses.")
-        (total,), sizes = parse_sums(entries, "yty"), list(map(abs, problem.theta))
-        XtX_errors, Xty_errors, (rss_error,) = map_entries(get_sum_error, [matrix, vector, entries])
-        rss_error += 2 * compute_dot_product(sizes, Xty_errors)
-        rss_error += compute_quadratic_form(XtX_errors, sizes)
+        (total,) = parse_sums(entries, "yty")
+        sums["yty"] = entries[0]
+        errors = estimate_sum_errors(sums)
+        sizes = list(map(abs, problem.theta))
+        rss_error = errors["yty"] + 2 * compute_dot_product(sizes, errors["xty"])
+        rss_error += compute_quadratic_form(errors["xtx"], sizes)
         if is_residual_sum_possible(problem, total, rss_error):
             problem = replace(problem, yty=total)
         else:
@@ -86,6 +90,8 @@ def derive_from_sums(
                     "squares, so the steps end with the coefficients. Give the sums to more digits."
                 )
             )
+    if not are_sums_exact(sums):
+        problem = replace(problem, sum_errors=estimate_sum_errors(sums))
     steps = {"The given sums": [*render_given_sums(problem), *notes]}
     return solve_normal_equation(problem, steps, problem.yty is not None)
 
@@ -103,13 +109,34 @@ def parse_sums(entries: list[Any], name: str) -> Vector:
     return [Fraction(parse_sum(entry, name)) for entry in entries]
 
 
-def get_sum_error(entry: Any) -> Fraction:
-    """Return the largest rounding error in the valid sum `entry`. An integer counts as exact."""
-    value = Fraction(number := parse_sum(entry, "A sum"))
-    error = abs(value) * FLOAT_TOLERANCE * is_long_float(entry)
-    if isinstance(number, Decimal) and value.denominator > 1:
-        error += Fraction(10) ** int(number.as_tuple().exponent) / 2
-    return error
+def count_decimals(entry: Any) -> int:
+    """Return the number of decimals in the valid sum `entry`, or 0 for an integer or a fraction."""
+    number = parse_sum(entry, "A sum")
+    is_decimal = isinstance(number, Decimal) and Fraction(number) % 1
+    return -int(number.as_tuple().exponent) if is_decimal else 0
+
+
+def estimate_sum_errors(sums: dict[str, Any]) -> dict[str, Any]:
+    """Return the largest rounding error in each entry of `sums`: half its last digit.
+
+    An integer counts as exact, unless it is long and another sum has decimals.
+    """
+    has_decimals = any(map(count_decimals, list_entries([*sums.values()])))
+
+    def estimate_error(entry: Any) -> Fraction:
+        size, decimals = abs(Fraction(parse_sum(entry, "A sum"))), count_decimals(entry)
+        is_rounded = decimals > 0 or (has_decimals and size >= MIN_ROUNDED_INTEGER)
+        return size * FLOAT_TOLERANCE * is_long_float(entry) + Fraction(
+            is_rounded, 2 * 10**decimals
+        )
+
+    return {name: map_entries(estimate_error, entries) for name, entries in sums.items()}
+
+
+def are_sums_exact(sums: dict[str, Any]) -> bool:
+    """Return whether the products have twice the decimals of the plain sums, as exact ones do."""
+    plain_decimals = max(map(count_decimals, [*sums["xtx"][0], sums["xty"][0]]))
+    return 2 * plain_decimals <= max(map(count_decimals, list_entries([*sums.values()])))
 
 
 def format_sum(value: Fraction) -> str:

@@ -1,14 +1,17 @@
 """check_values on right values, and on wrong values that are worked out here independently."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from scipy import stats
 
 import mlr_helpers as mlr
 from mlr_helpers.derivation import solve_from_sums
+from tests.support.students import count_outcomes, list_scenarios
 
 from .test_derivation import POINTS, X1_X2, normalize_whitespace
 from .test_sums import XTX, XTY, YTY
@@ -103,14 +106,10 @@ def test_independent_second_error_does_not_follow():
         (HAND, {"b1": 31.48}, "decimal_point"),
         (HAND, {"b1": 3.1478}, "truncated"),
         (HAND, {"b1": 7.77}, "unknown"),
-        (HAND, {"b0": -6.8775}, "rounded_early"),
-        (HAND, {"b0": 181.5 - 3.1478931 * 69.38 + 1.6561433 * 18.13}, "rounded_value"),
         (HAND, {"b0": 181.5 + 3.1478931 * 69.375 - 1.6561433 * 18.125}, "intercept_sign"),
-        (HAND, {"prediction": 180.373}, "rounded_early"),
         (HAND, {"prediction": 187.23}, "prediction_without_intercept"),
         (MATRIX, {"xtx": np.roll(XTX, -1, (0, 1))}, "ones_last"),
         (MATRIX, {"b1": solve_slopes(38767, 2823, 9859, 101895, 25364)[0]}, "no_ones"),
-        (SUMS, {"theta": INVERSE.round(4) @ XTY}, "rounded_inverse"),
         (SUMS, {"inverse": INVERSE * 90180}, "determinant_omitted"),
         *(
             (derivation, values, mistake)
@@ -140,10 +139,91 @@ def test_mistake_is_diagnosed(derivation, values, mistake):
     assert (result.first_error, result.mistake) == (name, mistake)
 
 
-def test_rounded_slopes_are_correct_but_their_intercept_is_not():
+@pytest.mark.parametrize(
+    ("derivation", "values"),
+    [
+        (HAND, {"b0": -6.8775}),  # from slopes at three decimals
+        (HAND, {"b0": 181.5 - 3.1478931 * 69.38 + 1.6561433 * 18.13}),
+        (HAND, {"prediction": -6.867 + 3.148 * 70 - 1.656 * 20}),
+        (HAND, {"ess": 3.1479 * S1Y - 1.6561 * S2Y}),
+        (HAND, {"upper_b1": B1 + 2.571 * SE1}),
+        (MATRIX, {"rss": YTY - np.dot([-6.8675, 3.1479, -1.6561], XTY)}),
+        (SUMS, {"theta": INVERSE.round(4) @ XTY}),
+    ],
+)
+def test_value_from_rounded_values_that_were_not_given_is_no_error(derivation, values):
+    ((name, value),) = values.items()
+    result = derivation.check_values(**{name: np.round(value, 4)})
+    assert (result.first_error, result.hint, result.rounded) == (None, None, [name])
+    assert "Your method is right." in repr(result)
+
+
+def test_headline_skips_rounding_and_names_the_digits_to_keep():
+    result = HAND.check_values(b1=3.1479, b2=-1.6561, b0=-6.8688, rss=203.44, s=5.043)
+    assert (result.first_error, result.mistake, result.rounded) == ("s", "n_for_df", ["b0"])
+    text = normalize_whitespace(result)
+    assert text.startswith("The first error is in s: you have 5.043")
+    digits = int(re.search(r"Keep (\d+) significant digits in b1 and b2", text)[1])
+    b1, b2 = (float(f"{slope:.{digits}g}") for slope in solve_slopes())
+    assert round(181.5 - b1 * 69.375 - b2 * 18.125, 4) == -6.8675
+
+
+def test_value_from_a_rounded_value_is_rounded_too():
     result = HAND.check_values(b1=3.148, b2=-1.656, b0=-6.8775, prediction=180.3625)
-    assert (result.correct, result.wrong, result.follows) == (["b1", "b2"], ["b0"], ["prediction"])
-    assert "rounded too early" in result.hint
+    assert (result.correct, result.rounded) == (["b1", "b2"], ["b0", "prediction"])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_slip_in_the_last_digit_is_not_named_as_a_mistake_of_method(seed):
+    data = dict(
+        zip(["y", *X1_X2], np.random.default_rng(seed).integers(1, 30, (3, 8)), strict=True)
+    )
+    fit = sm.OLS(data["y"], sm.add_constant(np.column_stack([data["X1"], data["X2"]]))).fit()
+    derivation = mlr.by_hand(data, "y", X1_X2)
+    for name, value in {"s": fit.scale**0.5, "b1": fit.params[1]}.items():
+        for offset in (-0.01, 0.01):
+            result = derivation.check_values(**{name: f"{value + offset:.2f}"})
+            assert result.mistake in (None, "truncated", "close")
+
+
+@pytest.mark.parametrize("derivation", [HAND, MATRIX, SUMS])
+@pytest.mark.parametrize("names", [("ess", "rss"), ("rss", "ess")])
+def test_sum_of_squares_that_was_given_first_is_the_error_and_both_are_named(derivation, names):
+    values = {"ess": 5138.56, "rss": 303.44}
+    result = derivation.check_values(tss=TSS, **{name: values[name] for name in names}, mse=60.69)
+    assert (result.wrong, result.follows) == ([names[0]], [names[1], "mse"])
+    assert f"if you found {names[1]} first, the error is there" in normalize_whitespace(result)
+    assert "Your mse follows correctly" in normalize_whitespace(result)
+
+
+def test_wrong_value_that_is_carried_with_more_digits_still_follows():
+    s = (213.4437 / 5) ** 0.5
+    result = HAND.check_values(rss=213.4, s=round(s, 5), t_b1=round(B1 / s / C11**0.5, 5))
+    assert (result.wrong, result.follows) == (["rss"], ["s", "t_b1"])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_answer_from_the_data_is_no_error_when_the_sums_were_printed_rounded(seed):
+    rng = np.random.default_rng(seed)
+    X = sm.add_constant(rng.normal(5, 2, (15, 2)))
+    fit = sm.OLS(y := X @ [3, 2, -1] + rng.normal(0, 2, 15), X).fit()
+    derivation = solve_from_sums(*(np.round(total, 2) for total in (X.T @ X, X.T @ y, y @ y)))
+    values = {"theta": fit.params, "rss": fit.ssr, "se_b1": fit.bse[1], "F": fit.fvalue}
+    result = derivation.check_values(**{name: np.round(x, 5) for name, x in values.items()})
+    assert result.first_error is None
+    assert "The given sums are rounded" in normalize_whitespace(result)
+    assert derivation.check_values(b1=round(1.05 * fit.params[1], 5)).first_error == "b1"
+
+
+def test_exact_decimal_sums_get_no_allowance_for_rounding():
+    derivation = solve_from_sums([[4, 10.4], [10.4, 32.14]], [12.1, 38.53])  # b1 = 7.07/5.1
+    assert derivation.check_values(b1=1.3863).correct == ["b1"]
+    assert derivation.check_values(b1=1.3963).first_error == "b1"
+
+
+def test_simulated_students_are_judged_rightly():
+    counts = count_outcomes(list_scenarios([0])[::5])
+    assert min(counts["accepted"], counts["found"]) >= 0.94 * counts["students"] > 0
 
 
 def test_mistake_in_a_value_that_was_not_given_is_carried_forward():
@@ -152,8 +232,8 @@ def test_mistake_in_a_value_that_was_not_given_is_carried_forward():
 
 
 def test_value_follows_by_another_correct_formula():
-    rss = TSS - 3.2 * S1Y - (-1.6561433) * S2Y
-    assert HAND.check_values(b1=3.2, rss=round(rss, 2)).follows == ["rss"]
+    rss = TSS - 3.3 * S1Y - (-1.6561433) * S2Y
+    assert HAND.check_values(b1=3.3, rss=round(rss, 2)).follows == ["rss"]
     assert SUMS.check_values(det=90000, b1=round(283877 / 90000, 4)).follows == ["b1"]
 
 
