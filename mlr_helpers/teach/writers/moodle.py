@@ -18,6 +18,9 @@ TEXT_ENTITIES = str.maketrans({character: f"&#{ord(character)};" for character i
 # Moodle splits a gap at these characters, and then decodes its entities once.
 GAP_ENTITIES = str.maketrans({character: f"&#{ord(character)};" for character in "&#~=%\\"})
 
+# Moodle loads MathJax only for TeX. It then typesets MathML too, whatever fonts a student has.
+MATHJAX_TRIGGER = r"<span hidden>\( \)</span>"
+
 type Alternative = tuple[bool, str, str]  # whether it is right, and the HTML of it and of its hint
 
 
@@ -77,6 +80,7 @@ def build_field(html: str, gaps: Iterable[str] = ()) -> dict[str, object]:
         extract_files(html, "@@PLUGINFILE@@/", files).translate(TEXT_ENTITIES).split("\0")
     )
     text = first + "".join(gap + other for gap, other in zip(gaps, others, strict=True))
+    text += MATHJAX_TRIGGER if "<math" in text else ""
     return {"text": text, "files": {name: b64encode(data).decode() for name, data in files.items()}}
 
 

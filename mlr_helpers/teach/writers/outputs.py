@@ -39,6 +39,7 @@ def isolate_settings() -> Iterator[None]:
         mpl.rcdefaults()
         use_course_style()
         mpl.rc("svg", fonttype="none", hashsalt="question")
+        mpl.rc("axes", titley=1)  # automatic placement measures every tick label again
         yield
 
 

@@ -16,9 +16,9 @@ from .tables import render_component
 
 MAX_SEQUENCE_COUNT = 200
 # An LMS has none of the course's CSS. The classes are Moodle's.
-TABLE_START = (
-    '<table class="table table-sm w-auto" cellpadding="4" style="width: auto; text-align: right">'
-)
+TABLE_START = '<table class="table w-auto" cellpadding="4" style="width: auto; text-align: right">'
+# Without a math font, a browser sets a hat or a bar so low that it merges with its letter.
+ACCENT_PATTERN = re.compile(r"<mo\b([^>]*>[^<]*</mo></mover>)")
 
 
 @dataclass
@@ -46,6 +46,7 @@ def render_prompt(item: RenderedQuestion) -> str:
 
 def style_html(html: str) -> str:
     html = re.sub(r"<table\b[^>]*>", TABLE_START, html)
+    html = ACCENT_PATTERN.sub(r'<mo style="position: relative; top: -0.15em"\1', html)
     return html.replace("<img ", '<img style="max-width: 100%; height: auto" ')
 
 

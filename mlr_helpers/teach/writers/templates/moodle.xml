@@ -1,7 +1,8 @@
 {% from "teach/writers/templates/content.html" import count_marks %}
 {% macro field(name, content) %}
 <{{ name }} format="html">
-<text>{{ content.text }}</text>
+{# Without CDATA, Moodle drops a space between two tags. The text's brackets are entities. #}
+<text><![CDATA[{{ content.text | safe }}]]></text>
 {% for file_name, data in content.files.items() %}
 <file name="{{ file_name }}" path="/" encoding="base64">{{ data }}</file>
 {% endfor %}
