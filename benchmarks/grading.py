@@ -20,17 +20,15 @@ import nbformat
 from nbformat import NotebookNode
 
 from mlr_helpers.teach.assignments.handouts import Handout
-from mlr_helpers.teach.course import LESSONS
-from mlr_helpers.teach.exercises.assignment import load_assignment
-from mlr_helpers.teach.exercises.records import parse_metadata
+from mlr_helpers.teach.course import NOTEBOOK_DIRECTORY
+from mlr_helpers.teach.exercises.assignment import Assignment, list_lesson_ids, load_assignment
+from mlr_helpers.teach.exercises.records import AssignmentId
 from mlr_helpers.teach.exercises.variants import (
     DEFAULT_SEED,
-    PRACTICE,
     derive_class_key,
     derive_class_variant_id,
-    generate_variant,
 )
-from tools.refresh import KERNEL, execute_notebook_copy
+from tools.refresh import KERNEL
 
 from .measure import MLR, measure_min_time, print_table
 
@@ -38,10 +36,10 @@ NBGRADER = [sys.executable, "-m", "nbgrader"]
 CLASS_SIZE, LARGE_CLASS_SIZE, NBGRADER_CLASS_SIZE = 300, 3000, 5
 PAPER_CLASS_SIZE = 200
 PAPER_LESSONS = {"10": 0, "01": 1, "07": 2}  # the figure count of each worksheet
-MAX_SECONDS = 6  # for a zip of CLASS_SIZE submissions
+MAX_SECONDS = 4  # for a zip of CLASS_SIZE submissions
 CHECK_PATTERN = re.compile(r'^sheet\.check\("(\w+)", (.*)\)$', re.MULTILINE)
-NBGRADER_TEST = """from mlr_helpers.teach.exercises.variants import generate_variant
-question = generate_variant("01", "practice").questions[{index}]
+NBGRADER_TEST = """from mlr_helpers.teach.exercises.assignment import load_assignment
+question = load_assignment("01").questions[{index}]
 assert question.grade_answer(question.parse_answer({answer}).value).marks == question.marks"""
 
 
@@ -58,27 +56,26 @@ def read_scores(path: Path) -> list[float]:
         return [float(row["score"]) / float(row["max_score"]) for row in csv.DictReader(file)]
 
 
-def generate_submissions(directory: Path, lesson: str, class_size: int) -> None:
-    """Write a Canvas export, and a zip of the executed class handout with correct answers."""
-    run_command(directory, *MLR, "assign", lesson, "--out", "one", "--solutions")
-    (path,) = (directory / "one").iterdir()
-    text = path.read_text(encoding="utf-8").replace(r"student_id = \"\"", "student_id = 'first'")
-    notebook = execute_notebook_copy(nbformat.reads(text, as_version=4), directory)
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    class_key, lines = derive_class_key(DEFAULT_SEED, lesson), ["Student,ID,SIS Login ID,Section"]
-    with zipfile.ZipFile(directory / "in.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+def generate_submissions(directory: Path, assignment: Assignment, class_size: int) -> None:
+    """Write a Canvas export, and a zip of the solution notebook with each student's answers."""
+    path = NOTEBOOK_DIRECTORY / "solutions" / f"{assignment.name}.ipynb"
+    notebook = json.loads(path.read_bytes())  # its saved outputs give it a submission's size
+    notebook["cells"].append(cell := {"cell_type": "code", "source": ""})
+    class_key = derive_class_key(DEFAULT_SEED, assignment.id)
+    names = [question.name for question in assignment.questions if question.is_automatic]
+    lines = ["Student,ID,SIS Login ID,Section"]
+    with zipfile.ZipFile(directory / "in.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
         for number in range(1, class_size + 1):
-            variant = derive_class_variant_id(class_key, lesson, student_id := f"s{number:05}")
-            key = {
-                question.name: question.get_expected_answer()
-                for question in generate_variant(lesson, variant).questions
-            }
-            for record in (output.metadata.mlr for output in outputs if parse_metadata(output)):
-                record.update(student_id=student_id, variant=variant)
-                if "question" in record:
-                    record.answer = key[record.question]
+            student_id = f"s{number:05}"
+            variant = derive_class_variant_id(class_key, assignment.id, student_id)
+            to_metadata = AssignmentId(assignment.id, student_id, variant).to_metadata
+            cell["outputs"] = [{"metadata": to_metadata(questions=names)}] + [
+                {"metadata": to_metadata(question=item.name, answer=item.get_expected_answer())}
+                for item in assignment.generate_questions(variant)
+                if item.name in names
+            ]
             name = f"student_{number}_{9000 + number}_homework.ipynb"
-            archive.writestr(name, json.dumps(notebook, indent=1))
+            file.writestr(name, json.dumps(notebook, indent=1))
             lines.append(f"Student,{number},{student_id},A")
     (directory / "roster.csv").write_text("\n".join(lines), encoding="utf-8")
 
@@ -86,7 +83,7 @@ def generate_submissions(directory: Path, lesson: str, class_size: int) -> None:
 def time_mlr_grade(lesson: str, class_size: int) -> float:
     """Time the process, including Python's startup, all pages and the two files for Canvas."""
     with tempfile.TemporaryDirectory() as name:
-        generate_submissions(directory := Path(name), lesson, class_size)
+        generate_submissions(directory := Path(name), load_assignment(lesson), class_size)
         command = [*MLR, "grade", lesson, "in.zip", "--roster", "roster.csv", "--out", "grades.csv"]
         seconds = measure_min_time(lambda: run_command(directory, *command), 1)
         assert read_scores(directory / "grades.csv") == [1] * class_size
@@ -121,7 +118,7 @@ def print_worksheet_times() -> None:
 def build_nbgrader_notebook() -> NotebookNode:
     """Return lesson 1's solutions, with every check as a test cell."""
     notebook = Handout(load_assignment("01"), DEFAULT_SEED, with_solutions=True).template
-    questions = iter(enumerate(generate_variant("01", PRACTICE).questions))
+    questions = iter(enumerate(load_assignment("01").questions))
     cells = []
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and "BEGIN SOLUTION" in cell.source:
@@ -165,8 +162,7 @@ def format_row(name: str, class_size: int, seconds: float) -> dict[str, object]:
 
 
 def main() -> None:
-    lessons = [name[:2] for name in LESSONS]
-    times = {lesson: time_mlr_grade(lesson, CLASS_SIZE) for lesson in lessons}
+    times = {lesson: time_mlr_grade(lesson, CLASS_SIZE) for lesson in list_lesson_ids()}
     rows = [
         format_row(f"mlr grade {lesson}", CLASS_SIZE, seconds) for lesson, seconds in times.items()
     ]
