@@ -68,13 +68,18 @@ def parse_override(row: dict[str, str], location: Location) -> list[Override]:
     question = re.sub(r"^q\d+_", "", question or row.get("question", ""))
     if question and not text:  # a line from the summary, which is not filled in yet
         return []
-    # More than two decimals may be a thousands separator.
-    if not (text.casefold() in WORDS or re.fullmatch(r"\d*([.,]\d\d?0*|\d)", text)):
-        cause = f"the score {text!r} is not a number with up to two decimals, EX or none."
+    if (score := WORDS.get(text.casefold())) is None:
+        if (number := parse_score(text)) is None or number < 0:
+            raise InvalidValueError(
+                f"the score {text!r} is not a number from 0 up, EX or none.", location
+            )
+        score = f"{number:zg}"
+    if reason.isdecimal():
+        cause = (
+            f"the reason is {reason!r}. If the score has a decimal comma, write {text}.{reason}."
+        )
         raise InvalidValueError(cause, location)
     if not assignment:
         raise InvalidValueError("the assignment is empty.", location)
-    score = WORDS[text.casefold()] if text.isalpha() else f"{parse_score(text):g}"
-    return [
-        Override(unescape_csv_formula(student_id), assignment, question, score, reason, location)
-    ]
+    student_id = unescape_csv_formula(student_id)
+    return [Override(student_id, assignment, question, score, reason, location)]

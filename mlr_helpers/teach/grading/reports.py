@@ -92,7 +92,8 @@ class ClassReport:
         if override := result.overrides.get(""):
             earned = f"The work earns {file.score}" if file else "No work was marked"
             reason = f" ({override.reason})" * bool(override.reason)
-            notes.append(f"An override gives {override.score or 'no score'}{reason}. {earned}.")
+            score = f"{override.score} of {result.row.max_score}" if override.score else "no score"
+            notes.append(f"An override gives {score}{reason}. {earned}.")
         return notes
 
     def render_feedback(self, result: StudentResult) -> str:

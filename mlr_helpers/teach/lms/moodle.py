@@ -61,7 +61,7 @@ class MoodleRoster(LmsRoster):
     def get_timing(self, lms_id: str) -> Timing:
         if lms_id not in self.lms_users:
             return ""
-        status = self.cells[self.lms_users[lms_id]][self.status_index]
+        status = self.cells[self.lms_users[lms_id]][self.status_index].replace("–", "-")
         if DRAFT_PATTERN.search(status):
             return "draft"
         return "late" if LATE_PATTERN.search(status) else "on time"

@@ -27,7 +27,7 @@ GERMAN = """ID,"Vollständiger Name",ID-Nummer,E-Mail-Adresse,Status,Bewertung,B
 "Bewertung kann geändert werden","Zuletzt geändert (Abgabe)","Zuletzt geändert (Bewertung)",Feedback
 Teilnehmer/in71,"Aa Bb",00111,aa@example.org,"Zur Bewertung abgegeben",,"100,00",Ja,\
 "Montag, 4. Januar 2027, 09:05",-,"- see me"
-Teilnehmer/in72,"Cc_9_Dd/",,cc@example.org,"Zur Bewertung abgegeben - 2 Stunden später",,"100,00",\
+Teilnehmer/in72,"Cc_9_Dd/",,cc@example.org,"Zur Bewertung abgegeben – 2 Stunden später",,"100,00",\
 Ja,"Montag, 4. Januar 2027, 21:05",-,
 Teilnehmer/in73,"=Ee",00113,ee@example.org,"Keine Abgabe",,"100,00",Ja,-,-,
 """
