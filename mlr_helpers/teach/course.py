@@ -18,6 +18,7 @@ LESSONS = [
     "03_comparison",
     "04_holding_constant",
     "05_categories_and_curves",
+    PRIMER,
     "06_uncertainty",
     "07_diagnostics",
     "08_prediction",
@@ -25,15 +26,11 @@ LESSONS = [
     "10_anova",
     "11_model_selection",
     "12_weighted_least_squares",
+    "13_why_the_formulas_hold",
+    "14_logistic_regression",
 ]
-LESSONS_WITHOUT_EXERCISES = [PRIMER, "13_why_the_formulas_hold", "14_logistic_regression"]
-REFERENCE_NOTEBOOKS = [
-    *LESSONS_WITHOUT_EXERCISES,
-    "check_your_homework",
-    "reading_regression_output",
-    "more_procedures",
-]
-DECK_NOTEBOOKS = [*LESSONS, *LESSONS_WITHOUT_EXERCISES, "more_procedures"]
+REFERENCE_NOTEBOOKS = ["check_your_homework", "reading_regression_output", "more_procedures"]
+DECK_NOTEBOOKS = [*LESSONS, "more_procedures"]
 # A clone's directory may also hold its owner's data, reports and grades, which must not be copied.
 COURSE_FILES = [
     START_PAGE,
@@ -68,7 +65,8 @@ def resolve_lesson_name(identifier: str) -> str:
         if identifier == name or identifier.zfill(2) == get_lesson_id(name):
             return name
     raise UnknownNameError(
-        f"There is no lesson {identifier!r}. Give a number from 01 to {LESSONS[-1][:2]}."
+        f"There is no lesson {identifier!r}. "
+        f"Give a number from 01 to {get_lesson_id(LESSONS[-1])}, or 'primer'."
     )
 
 
