@@ -1,6 +1,6 @@
-"""From a solution notebook, and optionally a roster, to the handouts.
+"""From an assignment, and optionally a roster, to its notebooks.
 
-roster.py reads the ids, local_edits.py finds the solution notebook, solutions.py removes its
-solutions, handouts.py writes the notebooks, and file_names.py maps between ids and file names.
-outline.py decides which questions need a computer, and worksheets.py prints the others.
+notebooks.py lays out the cells, solutions.py removes their solutions, and handouts.py adds the
+student's id. roster.py reads the ids, and file_names.py maps between ids and file names.
+validation.py tries question files, and local_edits.py detects edits that a handout would omit.
 """

@@ -1,43 +1,13 @@
-"""Read a solution notebook, the single source of a lesson's exercises, and remove its solutions."""
+"""Replace the solution in an answer cell with a placeholder."""
 
 import ast
 import re
-from copy import deepcopy
-from pathlib import Path
-
-import nbformat
-from nbformat import NotebookNode
 
 from mlr_helpers.errors import FileFormatError
-from mlr_helpers.teach.course import NOTEBOOK_DIRECTORY
 
-SOLUTIONS_DIRECTORY = NOTEBOOK_DIRECTORY / "solutions"
-# As in nbgrader, any line with the phrase is a marker: ### BEGIN SOLUTION, <!-- END SOLUTION -->.
+# As in nbgrader, any line with the phrase is a marker, such as ### BEGIN SOLUTION.
 SOLUTION_PATTERN = re.compile(r"^( *).*BEGIN SOLUTION(?s:.*?)END SOLUTION.*$", re.MULTILINE)
 MAGIC_PATTERN = re.compile(r"^[%!].*", re.MULTILINE)  # IPython syntax, which ast cannot parse
-
-
-def read_solution_notebook(path: Path) -> NotebookNode:
-    """Return the notebook at `path` without its outputs, which contain the answers."""
-    try:
-        notebook = nbformat.read(path, as_version=4)
-    except ValueError, AttributeError, nbformat.ValidationError:
-        raise FileFormatError(f"{path} is damaged, or is not a notebook.") from None
-    notebook.metadata.pop("widgets", None)  # their saved state is output too
-    for cell in notebook.cells:
-        cell.metadata.pop("execution", None)
-        if cell.cell_type == "code":
-            cell.update(outputs=[], execution_count=None)
-    return notebook
-
-
-def strip_solutions(solution_notebook: NotebookNode) -> NotebookNode:
-    """Return a copy with a placeholder for the solution in each code cell."""
-    notebook = deepcopy(solution_notebook)
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and SOLUTION_PATTERN.search(cell.source):
-            cell.source = strip_solution(cell.source)
-    return notebook
 
 
 def strip_solution(source: str) -> str:

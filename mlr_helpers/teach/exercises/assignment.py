@@ -35,12 +35,18 @@ class Listing(msgspec.Struct, forbid_unknown_fields=True):
 
 @dataclass(frozen=True)
 class Section:
-    """Consecutive questions of one file. `heading` is Markdown that precedes them."""
+    """Consecutive questions of one file."""
 
     file: QuestionFile
     local_names: Sequence[str]
     prefix: str = ""  # such as "01/", because names are unique only within a lesson
-    heading: str = ""
+    listed_heading: str = ""  # from the assignment's own file
+    lesson_heading: str = ""  # from the file of a lesson that it includes
+
+    @property
+    def heading(self) -> str:
+        """The Markdown that precedes the section."""
+        return "\n\n".join(filter(None, [self.listed_heading, self.lesson_heading]))
 
     @property
     def names(self) -> list[str]:
@@ -101,12 +107,15 @@ class Assignment:
 
     def select(self, names: Iterable[str]) -> Assignment:
         """Return only the questions in `names`. A heading stays while a question is under it."""
-        names, sections, heading = set(names), [], ""
+        names, sections, omitted = set(names), [], None
         for section in self.sections:
-            heading = section.heading or heading
+            if omitted and not section.listed_heading:
+                section = replace(section, listed_heading=omitted.listed_heading)
+                if omitted.prefix == section.prefix and not section.lesson_heading:
+                    section = replace(section, lesson_heading=omitted.lesson_heading)
             if kept := [name for name in section.local_names if section.prefix + name in names]:
-                sections.append(replace(section, local_names=kept, heading=heading))
-                heading = ""
+                sections.append(replace(section, local_names=kept))
+            omitted = None if kept else section
         return replace(self, sections=sections)
 
     def select_medium(self, medium: str) -> tuple[Assignment, list[Question]]:
@@ -208,8 +217,7 @@ def resolve_entries(entries: Sequence[str], directory: Path, is_lesson: bool) ->
         if source not in sources:
             sources[source] = load_source(source, directory, is_lesson)
         for section in select_question(sources[source], name) if has_name else sources[source]:
-            heading = "\n\n".join(filter(None, [*headings, section.heading]))
-            append_section(sections, replace(section, heading=heading))
+            append_section(sections, replace(section, listed_heading="\n\n".join(headings)))
             headings = []
     if headings or not sections:
         raise FileFormatError("`questions` must end with a question, a lesson or a file.")
@@ -226,7 +234,10 @@ def load_source(source: str, directory: Path, is_lesson: bool) -> list[Section]:
         validate_stem(path)
         return [build_section(QuestionFile(path), "" if is_lesson else f"{path.stem}/")]
     lesson = load_lesson(source)
-    return [replace(section, prefix=f"{lesson.id}/") for section in lesson.sections]
+    return [
+        Section(item.file, item.local_names, f"{lesson.id}/", lesson_heading=item.heading)
+        for item in lesson.sections
+    ]
 
 
 def build_section(file: QuestionFile, prefix: str) -> Section:
@@ -238,7 +249,7 @@ def build_section(file: QuestionFile, prefix: str) -> Section:
 def select_question(sections: Sequence[Section], local_name: str) -> list[Section]:
     for section in sections:
         if local_name in section.local_names:
-            return [replace(section, local_names=[local_name], heading="")]
+            return [replace(section, local_names=[local_name], lesson_heading="")]
     names = [name for section in sections for name in section.names]
     raise make_unknown_name_error("question", sections[0].prefix + local_name, names)
 

@@ -15,6 +15,8 @@ from .assignment import Assignment, Section
 from .question_files import QuestionFile
 from .questions import Numbers, Question
 
+type Cell = NotebookNode  # an alias is lazy, but a dataclass evaluates its annotations
+
 SELF_STUDY_TAG = "self-study"  # on cells that are true only of the course's practice notebook
 ROLE_TYPES = {"answer": "code"} | dict.fromkeys(["working", "explanation", "rubric"], "markdown")
 CELL_KEYS = {"question", "tags", "alt", "data"}
@@ -35,10 +37,10 @@ class QuestionText:
     name: str
     number: int
     heading: str
-    prompt: list[NotebookNode] = field(default_factory=list)
-    answer: NotebookNode | None = None
+    prompt: list[Cell] = field(default_factory=list)
+    answer: Cell | None = None
     working: str = ""
-    explanation: list[NotebookNode] = field(default_factory=list)
+    explanation: list[Cell] = field(default_factory=list)
     rubric: str = ""
 
     @property
@@ -49,7 +51,7 @@ class QuestionText:
 @dataclass
 class SectionText:
     file: QuestionFile
-    introduction: list[NotebookNode]
+    introduction: list[Cell]
     questions: list[QuestionText]
 
 
@@ -71,11 +73,11 @@ def read_texts(assignment: Assignment) -> list[SectionText]:
 
 
 @cache
-def group_cells(file: QuestionFile) -> dict[str, list[NotebookNode]]:
+def group_cells(file: QuestionFile) -> dict[str, list[Cell]]:
     """Return the cells by the name of their question. The introduction's key is ""."""
     with file.locate_errors():
         cells = jupytext.reads(file.cells_source, "py:percent").cells
-    groups: dict[str, list[NotebookNode]] = {"": []}
+    groups: dict[str, list[Cell]] = {"": []}
     name = ""
     for cell in cells:
         for key in cell.metadata.keys() - CELL_KEYS:  # a misspelt key could publish a solution
@@ -97,7 +99,7 @@ def group_cells(file: QuestionFile) -> dict[str, list[NotebookNode]]:
 
 
 def build_question_text(
-    section: Section, question: Question, cells: list[NotebookNode], numbers: Mapping[str, int]
+    section: Section, question: Question, cells: list[Cell], numbers: Mapping[str, int]
 ) -> QuestionText:
     def fill_placeholder(match: re.Match[str]) -> str:
         kind, argument = match.groups()
@@ -136,7 +138,7 @@ def build_question_text(
     return text
 
 
-def pop_role(cell: NotebookNode, file: QuestionFile) -> str | None:
+def pop_role(cell: Cell, file: QuestionFile) -> str | None:
     """Remove and return the cell's role. A misspelt tag could publish a solution, so it raises."""
     tags = cell.metadata.pop("tags", [])
     if SELF_STUDY_TAG in tags:

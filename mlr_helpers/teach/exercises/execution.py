@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-lazy from nbformat import NotebookNode
 
-from .cells import SectionText
+from .cells import Cell, SectionText
 from .part_data import PartData, get_named_item
 from .question_files import QuestionFile
 from .questions import Question
@@ -51,9 +50,7 @@ def create_namespace(part: Part) -> dict[str, Any]:
     return namespace
 
 
-def run_cells(
-    cells: Iterable[NotebookNode | None], namespace: dict[str, Any], file: QuestionFile
-) -> None:
+def run_cells(cells: Iterable[Cell | None], namespace: dict[str, Any], file: QuestionFile) -> None:
     """Run the code cells among `cells` in `namespace`, and discard what they print."""
     for cell in cells:
         if cell and cell.cell_type == "code":
@@ -89,7 +86,7 @@ def format_value(value: Any, spec: str = "") -> str:
     if spec == "sum":
         return " + ".join(map(format_value, np.ravel(value))).replace("+ -", "- ")
     if isinstance(value, pd.DataFrame):
-        rows = [list(value), ["--:"] * value.shape[1], *value.to_numpy(dtype=object)]
+        rows: list[Any] = [list(value), ["--:"] * value.shape[1], *value.to_numpy(dtype=object)]
         lines = ("| " + " | ".join(map(format_value, row)) + " |" for row in rows)
         return re.sub(r"(?<=\| )-(?=\d)", "−", "\n".join(lines))
     if not isinstance(value, Real):

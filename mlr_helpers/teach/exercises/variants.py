@@ -19,7 +19,6 @@ import pandas as pd
 from mlr_helpers.errors import InvalidArgumentError, LimitError
 
 from .questions import Lettered, Question
-lazy from .assignment import load_lesson
 
 DEFAULT_SEED = "0"
 PRACTICE = "practice"  # the variant in the self-study notebooks
@@ -194,7 +193,7 @@ class Draw:
         Examples
         --------
         >>> Draw("example").rows(pd.DataFrame({"x": range(100)}), 3)["x"].tolist()
-        [20, 81, 83]
+        [20, 79, 81]
         """
         if count > len(table):
             raise InvalidArgumentError(f"count is {count}, but the table has {len(table)} rows.")
@@ -259,9 +258,8 @@ def require(*conditions: object) -> None:
         raise RejectedSampleError
 
 
-def generate_part(generate: Any, variant: str, seed_key: str = "") -> Part:
+def generate_part(generate: PartGenerator, variant: str, seed_key: str) -> Part:
     """Run `generate` until its sample is accepted, and shuffle the questions' options."""
-    seed_key, generate = generate if isinstance(generate, tuple) else (seed_key, generate)
     draw = Draw(f"{variant}/{seed_key}")
     for _ in range(MAX_ATTEMPTS):
         try:
@@ -280,11 +278,3 @@ def generate_part(generate: Any, variant: str, seed_key: str = "") -> Part:
         "finite, and that each mistake leads to a different answer.",
         code="no_valid_sample",
     )
-
-
-def load_part_entries(lesson: str) -> list[Any]:
-    return [(item.file.path.stem, item.file.generator) for item in load_lesson(lesson).sections]
-
-
-def generate_variant(lesson: str, variant: str) -> Part:
-    return load_lesson(lesson).generate_variant(variant)

@@ -117,6 +117,12 @@ def test_medium_omits_and_returns_each_unsuitable_question():
     assert [question.name for question in omitted] == ["02/theta"]
 
 
+def test_heading_of_omitted_questions_moves_only_within_its_scope():
+    assignment = load_entries("10", "04/omitted", "## Last", "01/function", "06/error")
+    headings = [section.heading for section in assignment.select_medium("paper")[0].sections]
+    assert list(filter(None, headings)) == ["## With a pencil", "## Last"]
+
+
 def test_existing_copies_with_older_questions_are_refused(capsys):
     arguments = ["assign", "week.toml", "--roster", notebooks.write_roster(Path("r.csv"), ["a"])]
     load_entries("01/sums")
@@ -126,9 +132,9 @@ def test_existing_copies_with_older_questions_are_refused(capsys):
     assert "before the questions" in capsys.readouterr().err
 
 
-def test_generating_questions_does_not_import_jupytext():
+def test_generating_questions_imports_no_notebook_library():
     script = (
         "import sys; from mlr_helpers.teach.exercises import Sheet; Sheet('01');"
-        "assert 'jupytext' not in sys.modules"
+        "assert not {'jupytext', 'nbformat'} & {*sys.modules}"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=BANK_DIRECTORY.parents[3])
