@@ -6,7 +6,18 @@ import platform
 from importlib import import_module
 from importlib.metadata import version
 
-BENCHMARK_NAMES = ["accuracy", "fitting", "using", "reading", "slides", "view", "site", "grading"]
+BENCHMARK_NAMES = [
+    "accuracy",
+    "fitting",
+    "using",
+    "reading",
+    "slides",
+    "view",
+    "site",
+    "book",
+    "quizzes",
+    "grading",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARK_NAMES))

@@ -16,17 +16,14 @@ COMMANDS = {
     "fit": "fit a regression to a text table, a workbook or a Stata file",
     "slides": "turn lessons into slide decks that work offline",
     "site": "build the course as a static website",
+    "book": "typeset the course as one PDF",
     "question": "list the questions, or write and check one of your own",
     "assign": "write homework for the class, or for each student",
     "grade": "mark a directory or a zip of submitted notebooks",
 }
-TEACH_EXTRA_MODULES = {
-    "docutils",
-    "fontpkg_source_sans_3",
-    "furo",
-    "sphinx",
-    "sphinx_revealjs",
-    "tqdm",
+EXTRA_MODULES = {
+    *("docutils", "fontpkg_source_sans_3", "furo", "pagefind_bin", "pooch"),
+    *("sphinx", "sphinx_revealjs", "tqdm", "pypandoc", "typst"),
 }
 
 
@@ -46,10 +43,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
-def format_install_hint() -> str:
+def format_install_hint(extra: str) -> str:
     """Name the extra's own packages, because the course is on no package index."""
     requirements = (requirement.partition(";") for requirement in requires("mlr-helpers") or [])
-    packages = " ".join(f'"{package}"' for package, _, marker in requirements if "teach" in marker)
+    packages = " ".join(f'"{package}"' for package, _, marker in requirements if extra in marker)
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     return f"Run: {python} -m pip install {packages}"
 
@@ -59,8 +56,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy code page lacks characters
+    argv = sys.argv[1:] if argv is None else argv
     try:
-        arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+        arguments = parse_arguments(argv)
         return arguments.run_command(arguments) or 0
     except DataError as error:
         message = "\n".join([format_diagnostic(error.diagnostic), *getattr(error, "__notes__", [])])
@@ -69,9 +67,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except ModuleNotFoundError as error:
-        if error.name not in TEACH_EXTRA_MODULES:
+        if error.name not in EXTRA_MODULES:
             raise
-        message = f"This command needs the extra mlr-helpers[teach]. {format_install_hint()}"
+        extra = "book" if argv[0] == "book" else "teach"
+        message = f"This command needs the extra mlr-helpers[{extra}]. {format_install_hint(extra)}"
     except KeyboardInterrupt:
         return 130
     print(f"mlr: {message}", file=sys.stderr)
