@@ -83,8 +83,8 @@ def group_cells(file: QuestionFile) -> dict[str, list[Cell]]:
         for key in cell.metadata.keys() - CELL_KEYS:  # a misspelt key could publish a solution
             if key not in EDITOR_KEYS:
                 raise file.make_error(
-                    f"The marker of the cell {cell.source[:40]!r} has {cell.metadata[key]!r}. After "
-                    '`# %%` or `# %% [markdown]`, write only question="name", tags=["tag"], '
+                    f"The marker of the cell {cell.source[:40]!r} has {cell.metadata[key]!r}. "
+                    'After `# %%` or `# %% [markdown]`, write only question="name", tags=["tag"], '
                     'alt="text" or data=["name"].'
                 )
             del cell.metadata[key]

@@ -116,7 +116,9 @@ def read_data(name: str, columns: Sequence[str] | None = None, **options: Any) -
 
     Examples
     --------
-    >>> STORES = read_data("carseats.csv", ["Sales", "Price"]).dropna()  # doctest: +SKIP
+    In a question file beside carseats.csv::
+
+        STORES = read_data("carseats.csv", ["Sales", "Price"]).dropna()
     """
     if (file := LOADING_FILE.get(None)) is None:
         raise InvalidArgumentError("Call read_data in a question file, outside any function.")

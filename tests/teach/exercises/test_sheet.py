@@ -166,7 +166,7 @@ def test_lesson_1_has_small_integers_and_matches_statsmodels():
         assert list(np.flatnonzero(errors > 0.00006) + 1) == key["slip"][:1]
 
 
-def test_practice_variant_uses_published_arithmetic_error(sheet, check):
+def test_practice_variant_has_its_fixed_arithmetic_error(sheet, check):
     assert sheet.table("working").loc[1, "product"] == 226545.9375
     assert check("slip", [1, 226542.1875]).startswith("✓")
 

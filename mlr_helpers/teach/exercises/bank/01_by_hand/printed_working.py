@@ -13,7 +13,7 @@ from mlr_helpers.teach.exercises.bank.sampling import sample_zero_sum_integers
 def generate(draw: Draw) -> Part:
     """Ask which of the products of steps 5 to 7 is incorrect.
 
-    The practice variant uses eight_points itself, with an error from a published version of it.
+    The practice variant uses eight_points itself, with a fixed error in the first product.
     """
     X1, X2 = np.array([60, 62, 67, 70, 71, 72, 75, 78]), np.array([22, 25, 24, 20, 15, 14, 14, 11])
     y = np.array([140, 155, 159, 179, 192, 200, 212, 215])
@@ -81,5 +81,5 @@ sheet.check("slip", [line, correct_value])
 # Work each line afresh, or reach the answer by a second method.
 
 # %% [markdown] tags=["explanation", "self-study"]
-# The practice sheet's table is the lesson's own, and its slip is a real one, from a version of this
-# example that is widely copied.
+# The practice sheet's table is the lesson's own, so you can compare each line with the lesson's
+# working.
