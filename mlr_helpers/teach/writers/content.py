@@ -37,7 +37,7 @@ from mlr_helpers.teach.notebooks import get_tags
 from .outputs import CellRunner, isolate_settings
 from .tables import render_component, render_critical_values
 
-MIN_PARALLEL_FIGURE_COUNT = 50  # fewer do not repay the imports of the worker processes
+MIN_PARALLEL_FIGURE_COUNT = 20  # fewer do not repay the imports of the worker processes
 VARIANTS_PER_TASK = 5
 DATA_URI = re.compile(r'(src|href)="data:([\w/+.-]+);base64,([^"]*)"(?: download="([^"]*)")?')
 
@@ -73,7 +73,7 @@ class RenderedQuestion:
 
     @property
     def matrix(self) -> list[tuple[str, ...]] | None:
-        return self.values and self.question.format_matrix(self.question.get_expected_answer())
+        return self.question.format_matrix(self.question.get_expected_answer())
 
     @property
     def is_choice(self) -> bool:

@@ -16,7 +16,9 @@ lazy import matplotlib.pyplot as plt
 lazy from matplotlib.figure import Figure
 
 from mlr_helpers.rendering.cells import parse_html_blocks, render_preformatted
+from mlr_helpers.rendering.markdown import render_markdown
 from mlr_helpers.rendering.resources import encode_data_uri
+from mlr_helpers.rendering.sanitizer import SANITIZER
 from mlr_helpers.style import use_course_style
 from mlr_helpers.teach.exercises.execution import create_namespace
 from mlr_helpers.teach.exercises.part_data import Given
@@ -48,7 +50,8 @@ class CellRunner:
 
     def __init__(self, part: Part, medium: str, image_format: str) -> None:
         self.part, self.medium, self.image_format = part, medium, image_format
-        self.namespace = create_namespace(part) | {"display": self.display_values}
+        self.namespace = create_namespace(part)
+        self.namespace["display"] = self.display_values
         self.values: list[Any] = []
         self.stdout = io.StringIO()
 
@@ -112,6 +115,8 @@ class CellRunner:
             return render_component("displayed_data", name, table, self.medium)
         if hasattr(value, "_repr_html_"):
             return Markup("".join(map(str, parse_html_blocks(value._repr_html_()))))
+        if hasattr(value, "_repr_markdown_"):
+            return Markup(SANITIZER.clean(render_markdown(value._repr_markdown_())))
         return Markup(render_preformatted(repr(value)))
 
     def render_data(self, name: str) -> Markup:

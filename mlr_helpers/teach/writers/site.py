@@ -56,7 +56,7 @@ class ExercisePages:
 
     def render_slots(self, items: list[RenderedQuestion]) -> dict[str, Markup]:
         """Return the HTML of each slot, by the id that site.html gives it."""
-        slots = {}
+        slots: dict[str, Markup] = {}
         for item in items:
             name, blocks = item.question.name, item.introduction * item.is_first + item.prompt
             slots |= {f"{name}/{n}": block.html for n, block in enumerate(blocks) if block.varies}
