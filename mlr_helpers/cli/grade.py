@@ -15,7 +15,7 @@ from mlr_helpers.teach.grading.ledger import Attempt, Enrollment, Ledger
 from mlr_helpers.teach.grading.marking import define_assignment, mark_submission
 from mlr_helpers.teach.grading.migration import migrate_gradebooks
 from mlr_helpers.teach.grading.overrides import read_overrides
-from mlr_helpers.teach.grading.ownership import record_aliases
+from mlr_helpers.teach.grading.ownership import record_aliases, remove_alias
 from mlr_helpers.teach.grading.reports import VERDICTS, ClassReport, OutputWriter
 from mlr_helpers.teach.grading.results import ClassResults, merge_enrollments
 from mlr_helpers.teach.grading.submissions import read_submission
@@ -90,7 +90,8 @@ def run_command(arguments: Namespace) -> None:
 def open_ledger(writer: OutputWriter, roster: Roster) -> Ledger:
     ledger = Ledger(writer.get_sibling("ledger.jsonl"))
     if not ledger.list_assignments():
-        if (term_path := writer.get_sibling("term.csv")).exists():
+        term_path = writer.get_sibling("term.csv")
+        if term_path.exists() and writer.manifest.get_key(term_path) in writer.manifest.entries:
             cause = f"{term_path} exists, but {ledger.path}, which holds its marks, is missing."
             raise InvalidArgumentError(f"{cause} Restore it, or give another --out.")
         if count := migrate_gradebooks(ledger, writer.path, writer.directory, roster):
@@ -118,8 +119,10 @@ def record_run(
     enrollment = Enrollment(assignment.id, list(roster.students.values()))
     for entry in [define_assignment(assignment), enrollment, *attempts]:
         ledger.add_entry(entry)
-    pairs = [*([source, ""] for source in arguments.remove_alias), *arguments.alias]
-    record_aliases(ledger, assignment.id, merge_enrollments(ledger, assignment.id), pairs, attempts)
+    for source in arguments.remove_alias:
+        remove_alias(ledger, assignment.id, source)
+    roster = merge_enrollments(ledger, assignment.id)
+    record_aliases(ledger, assignment.id, roster, arguments.alias, attempts)
 
 
 def check_gradebook_path(path: Path, roster_path: Path) -> None:

@@ -118,15 +118,22 @@ class Roster:
         """Return this roster with the IDs in `older`, followed by the students that only it has."""
         students, merged_ids = dict(self.students), set(self.students) & set(older.students)
         for old_id, old in sorted(older.students.items()):
-            matches = [*map(self.lms_users.get, old.lms_ids), self.find_student(old_id), *old.ids]
-            free_ids = (id_ for id_ in matches if id_ in self.students and id_ not in merged_ids)
-            student_id = old_id if old_id in self.students else next(free_ids, None) or old_id
+            users = [self.lms_users.get(lms_id, "") for lms_id in old.lms_ids]
+            matches = [*users, self.find_student(old_id) or "", *old.ids]
+            free = (self.students[i] for i in matches if i in self.students and i not in merged_ids)
+            free_ids = (item.student_id for item in free if not has_other_canvas_id(item, old))
+            student_id = old_id if old_id in self.students else next(free_ids, old_id)
             merged_ids.add(student_id)
             new = students.get(student_id, old)
             other_ids = tuple(sorted({*new.ids, *old.ids}))
             lms_ids = tuple(sorted({*new.lms_ids, *old.lms_ids}))
             students[student_id] = Student(student_id, new.name or old.name, other_ids, lms_ids)
         return Roster(students.values())
+
+
+def has_other_canvas_id(first: Student, second: Student) -> bool:
+    """Canvas's ID identifies a person. Moodle's participant ID differs between assignments."""
+    return len({id_ for id_ in first.lms_ids + second.lms_ids if id_.startswith("canvas:")}) > 1
 
 
 def list_name_forms(name: str) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from mlr_helpers.teach.assignments.file_names import build_file_stems
-from mlr_helpers.teach.assignments.roster import Roster, Student
+from mlr_helpers.teach.assignments.roster import SCIENTIFIC_NOTATION, Roster, Student
 from mlr_helpers.teach.course import LESSONS
 from mlr_helpers.teach.exercises.assignment import Assignment, load_assignment
 
@@ -85,8 +85,8 @@ def merge_rows(gradebooks: dict[str, list[Row]], state: State, roster: Roster) -
         snapshot = {row.student_id: row.score for row in state.snapshots.get(name, [])}
         known = Roster(map(Student, rows)).merge_students(roster)
         for student_id, row in match_rows(saved_rows, known).items():
-            if student_id not in rows and state.latest_name:  # an id that a spreadsheet rounded
-                continue
+            if state.latest_name and SCIENTIFIC_NOTATION.fullmatch(student_id):
+                continue  # a spreadsheet rounded the id, so the snapshot has the row
             previous = rows.setdefault(student_id, row := replace(row, student_id=student_id))
             is_higher = (parse_score(row.score) or 0) > (parse_score(previous.score) or 0)
             if state.latest_name:

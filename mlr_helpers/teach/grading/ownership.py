@@ -53,12 +53,15 @@ class Ownership:
         # If the roster is from the same LMS, a user that it lacks is in another section.
         systems = {lms_id.partition(":")[0] for lms_id in self.roster.lms_users}
         unknown = {upload.lms_id: upload for upload in uploads if upload.system not in systems}
-        for candidates in (
-            {id_: self.match_path(upload.name) for id_, upload in unknown.items()},
-            {id_: set(filter(None, map(self.find_owner, typed_ids[id_]))) for id_ in unknown},
-        ):
+        named = {id_: self.match_path(upload.name) for id_, upload in unknown.items()}
+        typed = {id_: set(filter(None, map(self.find_owner, typed_ids[id_]))) for id_ in unknown}
+        uploaders |= {id_: min(ids) for id_ in unknown if len(ids := named[id_] & typed[id_]) == 1}
+        for candidates in (named, typed):  # one kind of evidence suffices if nobody else has it
             remaining = {id_: ids for id_, ids in candidates.items() if id_ not in uploaders}
             counts = Counter(student_id for ids in remaining.values() for student_id in ids)
+            counts.update(
+                uploaders[id_] for id_ in unknown if id_ in uploaders and "anon:" not in id_
+            )
             for lms_id, ids in remaining.items():
                 if len(ids) == 1 and counts[min(ids)] == 1:
                     uploaders[lms_id] = min(ids)
@@ -107,10 +110,19 @@ class Ownership:
         return {self.uploaders.get(id_, id_) for id_ in self.users[normalize_student_id(typed_id)]}
 
 
+def remove_alias(ledger: Ledger, assignment: str, source: str) -> None:
+    """Remove the alias of the typed id `source`, or of every file with that path."""
+    aliases, typed_id = ledger.get_aliases(assignment), normalize_student_id(source)
+    if not (keys := [key for key in aliases if key == typed_id or key.startswith(f"{source}\n")]):
+        raise InvalidArgumentError(f"{source!r} has no alias in this assignment.")
+    for key in keys:
+        ledger.add_entry(Alias(assignment, key, ""))
+
+
 def record_aliases(
     ledger: Ledger, assignment: str, roster: Roster, pairs: list[list[str]], files: list[Attempt]
 ) -> None:
-    """Add each (typed id or path, student) of `pairs`, or remove it if the student is empty.
+    """Add each (typed id or path, student) of `pairs`, unless it conflicts with a recorded alias.
 
     A path means the file among this run's `files`, or else the latest that the ledger holds.
     """
@@ -119,19 +131,19 @@ def record_aliases(
         key = keys.get(source) or normalize_student_id(source)
         recorded_id = ledger.get_aliases(assignment).get(key, "")
         recorded_id = roster.find_student(recorded_id) or recorded_id
-        if (student_id := target and roster.find_student(target)) is None:
+        if (student_id := roster.find_student(target)) is None:
             cause = f"The alias names {target!r}, who is not on the roster. The nearest id is "
             raise InvalidArgumentError(f"{cause}{roster.find_nearest_id(target)!r}.")
-        if student_id and roster.find_student(source) not in (None, student_id):
+        if roster.find_student(source) not in (None, student_id):
             raise InvalidArgumentError(
                 f"The alias would give {target!r} all the work of {source!r}, who is on the "
                 "roster. Give the file's path, as reported, in place of that id."
             )
-        if student_id and recorded_id not in ("", student_id):
+        if recorded_id not in ("", student_id):
             raise InvalidArgumentError(
                 f"{source!r} cannot be an alias of both {recorded_id!r} and {student_id!r}. "
                 "Nothing was written. For two students, give each file's path in place of the id.",
                 suggestions=[Suggestion("To correct a recorded alias", "remove_alias", source)],
             )
-        if student_id != recorded_id:
+        if not recorded_id:
             ledger.add_entry(Alias(assignment, key, student_id))

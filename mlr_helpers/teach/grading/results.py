@@ -33,6 +33,7 @@ class FileResult:
     own_ids: set[str]
     marks: list[Mark] = field(default_factory=list)
     score: str = ""
+    label: str = ""  # its name on the student's page
     reason: str = ""  # why it does not count; it never names another student
 
     @property
@@ -145,7 +146,10 @@ class ClassResults:
             files = [FileResult(item, upload, own_ids & item.marks.keys()) for item in versions]
             for file in files:
                 file.apply_overrides(result.overrides)
-            result.files.append(max(files, key=FileResult.get_rank))
+            result.files.append(file := max(files, key=FileResult.get_rank))
+            file.label = upload.filename if upload else attempt.path
+            if self.ownership.match_path(file.label) - {student_id}:
+                file.label = "A file that is named for another student"
             for typed_id in sorted(attempt.marks.keys() - claimed_ids):
                 result.notes.append(
                     self._flag_id(attempt, typed_id, student_id, typed_id in own_ids)

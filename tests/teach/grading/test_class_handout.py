@@ -134,3 +134,27 @@ def test_single_notebook_is_graded_and_worked_copy_is_reported(classroom, tmp_pa
     notebook.metadata.mlr.worked = True
     assert classroom.grade(write_notebook(notebook, tmp_path / "late.ipynb"))["bo2"] == "15"
     assert "it was handed out with the solutions" in capsys.readouterr().out
+
+
+def test_page_hides_a_file_name_with_a_classmate_name(classroom):
+    classroom.roster.write_text('Student,ID,Section\n"Ames, Ann",501,S\n"Bell, Bo",502,S\n')
+    scores = classroom.grade({"bellbo_502_9002_Ann Ames.ipynb": classroom.answer("501")})
+    assert scores == {"501": "missing", "502": "flagged"}
+    assert "Ames" not in classroom.read_page("502").text
+
+
+def test_plain_roster_identifies_uploaders_by_name_and_typed_id(classroom):
+    classroom.roster.write_text("student_id,name\na1,Ann Ames\nb2,Bo Bell\nc3,Cy Cruz\n")
+    files = {
+        "Ann Ames_11_assignsubmission_file/a.ipynb": classroom.answer("a1", {"sums": True}),
+        "Ann Ames_21_assignsubmission_file/a.ipynb": classroom.answer("a1", {"separate": True}),
+        "Bo Bell_12_assignsubmission_file/a.ipynb": classroom.answer("typo"),
+        "Cyrus Cruz_13_assignsubmission_file/a.ipynb": classroom.answer("c3"),
+        "Other Section_14_assignsubmission_file/a.ipynb": classroom.answer("a1"),
+    }
+    assert classroom.grade(files) == {"a1": "3", "b2": "15", "c3": "15"}
+
+
+def test_removing_an_alias_that_was_never_recorded_is_refused(classroom, capsys):
+    assert classroom.run_grade({}, "--remove-alias", "by2") == 1
+    assert "has no alias" in capsys.readouterr().err

@@ -84,3 +84,10 @@ def test_alias_moves_a_migrated_score(unpack):
     unpack("format_2")
     scores = grade("01", "empty", "--alias", "de5", "gu7")
     assert (scores.get("ed5"), scores["gu7"]) == (None, ("6", ""))
+
+
+def test_added_row_migrates_and_rounded_id_keeps_its_score(unpack):
+    unpack("format_2")
+    text = Path("grades.new.csv").read_text().replace("00123,", "1.2E+02,")
+    Path("grades.new.csv").write_text(f"{text}guest,11\n")
+    assert grade("01", "empty") == EXPECTED["format_2"] | {"guest": ("11", "")}

@@ -198,3 +198,10 @@ def test_damaged_canvas_id_is_rejected(canvas):
     canvas.roster.write_text(EXPORT.replace("502", "5.02E+14"), encoding="utf-8")
     with pytest.raises(FileFormatError, match="line 5"):
         load_roster(canvas.roster)
+
+
+def test_sections_whose_ids_collide_between_columns_stay_apart(classroom):
+    classroom.roster.write_text("Student,ID,SIS User ID,Section\nAa,501,777,S1\n")
+    classroom.grade({"aa_501_9001_a.ipynb": classroom.answer("777")})
+    classroom.roster.write_text("Student,ID,SIS User ID,Section\nBb,777,888,S2\n")
+    assert classroom.grade({}) == {"888": "missing", "777": "15"}
