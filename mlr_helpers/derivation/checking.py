@@ -28,7 +28,8 @@ MAX_NEAR_REPLAYS = 40
 MAX_SHORT_REPLAYS = 10  # for each known mistake
 # A value that is only a few last digits out would match a rare replay by chance.
 MAX_COST, MAX_COST_PER_DIGIT = 4, 2.5
-MAX_DRIFTS = [(0.01, 4), (0.001, 300)]  # both a fraction of the value and units of its last digit
+# Each limit is both a fraction of the value and a number of units of its last digit.
+MAX_DRIFTS = [(0.01, 4), (0.001, 300), (0.0002, 10**9)]
 MAX_SLIP_UNITS = 1.5  # of the last digit, up to which no mistake is named
 MIN_MISTAKE_UNITS = 10  # of the last digit, before a mistake in an omitted value is named
 MAX_LISTED_NAMES = 4

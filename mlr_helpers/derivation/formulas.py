@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
+from numbers import Rational, Real
 from operator import sub
 from typing import Any
 
@@ -30,6 +31,8 @@ MAX_RESIDUAL_ROWS = 100  # of a table whose fitted values and residuals can be c
 
 type Formula = Callable[[Values], Any]
 type Formulas = dict[str, Formula]
+
+R_SQUARED_ROUTE: Formulas = {"r_squared": lambda v: v["ess"] / v["tss"]}
 
 
 class Values(dict[str, Any]):
@@ -76,9 +79,9 @@ def round_formula(formula: Formula, decimals: int) -> Formula:
 
 
 def take_root(value: Any) -> Any:
-    if value < 0:
+    if isinstance(value, Real) and value < 0:
         raise ArithmeticError("The square root of a negative value is undefined.")
-    return value**0.5 if isinstance(value, float) else compute_square_root(Fraction(value))
+    return compute_square_root(Fraction(value)) if isinstance(value, Rational) else value**0.5
 
 
 def get_coefficients(v: Values) -> Vector:
@@ -268,7 +271,6 @@ def add_inference_formulas(formula_set: FormulaSet, factors: Formulas, leverage:
         "yty": make_constant(problem.yty),
         "tss": lambda v: v["yty"] - compute_correction(v),
         "rss": compute_rss,
-        "ess": lambda v: v["tss"] - v["rss"],
     }
     formulas |= build_inference_formulas(problem.indices, factors)
     if problem.new_row is not None:
@@ -278,7 +280,7 @@ def add_inference_formulas(formula_set: FormulaSet, factors: Formulas, leverage:
         {"F": lambda v: v["r_squared"] / v["k"] / ((1 - v["r_squared"]) / v["df"])},
     ]
     formula_set.common_routes += [
-        {"r_squared": lambda v: v["ess"] / v["tss"]},
+        R_SQUARED_ROUTE,
         {"adjusted_r_squared": lambda v: 1 - (1 - v["r_squared"]) * get_total_df(v) / v["df"]},
         map_coefficients("se_b", problem.indices, lambda v, j: compute_error(v, v[f"c{j}{j}"]))
         | {
@@ -301,6 +303,7 @@ def get_total_df(v: Values) -> Fraction:
 def build_inference_formulas(indices: Sequence[int], factors: Formulas) -> Formulas:
     """Return the formulas from the sums of squares to the intervals for the coefficients."""
     formulas: Formulas = {
+        "ess": lambda v: v["tss"] - v["rss"],
         "r_squared": lambda v: 1 - v["rss"] / v["tss"],
         "df": lambda v: v["n"] - v["p"],
         "adjusted_r_squared": lambda v: 1 - v["rss"] / v["df"] / (v["tss"] / get_total_df(v)),
@@ -322,6 +325,11 @@ def build_inference_formulas(indices: Sequence[int], factors: Formulas) -> Formu
     for j in indices:
         formulas |= build_interval_formulas(f"b{j}", f"b{j}")
     return formulas
+
+
+def build_statistic_formulas(**inputs: Any) -> FormulaSet:
+    """Return the inference formulas for a slope b1, to start from `inputs` instead of data."""
+    return FormulaSet(inputs, [0, 1], build_inference_formulas([0, 1], {}), [R_SQUARED_ROUTE])
 
 
 def build_prediction_formulas(leverage: Formula) -> Formulas:

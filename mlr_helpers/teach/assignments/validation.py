@@ -14,6 +14,7 @@ from mlr_helpers.errors import DataError
 from mlr_helpers.teach.exercises.assignment import Assignment, Section
 from mlr_helpers.teach.exercises.cells import QuestionText, SectionText, read_texts
 from mlr_helpers.teach.exercises.execution import create_namespace, render_workings, run_cells
+from mlr_helpers.teach.exercises.follow_through import find_faulty_formula
 from mlr_helpers.teach.exercises.question_files import QuestionFile
 from mlr_helpers.teach.exercises.questions import Lettered, Numbers, Question
 from mlr_helpers.teach.exercises.records import hash_data
@@ -103,6 +104,10 @@ def validate_questions(section: Section, part: Part) -> None:
             grade = question.grade_answer(question.get_expected_answer())
         if question.is_automatic and grade.marks != question.marks:
             raise section.file.make_error(f"The key of {name!r} is marked wrong. {grade.hint}")
+    with section.file.locate_errors():
+        fault = find_faulty_formula(part.questions)
+    if fault:
+        raise section.file.make_error(fault)
 
 
 def validate_solutions(text: SectionText, part: Part, with_blanks: bool) -> None:

@@ -7,7 +7,7 @@ that data, there and again in `mlr grade`, and accepts any JSON value without ra
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -29,6 +29,10 @@ DIGITS_HINT = (
     "That is close. Keep every digit until the last step, then round as the question says."
 )
 DEFAULT_HINT = "That is not one of the usual mistakes. Go through the steps again, one at a time."
+FOLLOW_THROUGH_DETAIL = (
+    "Worked correctly from your earlier wrong answer, so no more marks are lost: {}. "
+    "If you change that answer, work this one again."
+)
 MEDIA = ("notebook", "site", "paper", "quiz")
 MAX_WRITTEN_LENGTH = 20_000
 MATRIX_LABEL = re.compile(r"row \d+ column (\d+)")
@@ -45,6 +49,7 @@ class GradeResult:
     marks: int
     hint: str = ""  # empty for a correct answer; never contains the expected answer
     detail: str = ""
+    followed: tuple[str, ...] = ()  # the labels or the letter that earned follow-through marks
 
 
 @dataclass
@@ -54,6 +59,8 @@ class Question(ABC):
     `needs` names the earlier questions of the part whose answers or data this one uses. `media`
     lists where it can be asked: "paper" means that a pencil and a calculator are enough.
     `critical_values` lists those to print with it: (0.975, df) for t, (0.95, df1, df2) for F.
+    `follows` has, by label or statement, the formulas that give it from earlier answers: see
+    follow_through.py.
     """
 
     name: str
@@ -65,6 +72,7 @@ class Question(ABC):
     needs: Sequence[str] = ()
     media: Sequence[str] = MEDIA
     critical_values: Sequence[tuple[float, ...]] = ()
+    follows: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
     data_digest: str = field(default="", init=False)  # set for an instructor's own question
 
     @property
@@ -174,15 +182,22 @@ class Numbers(Question):
         warning = f"The question asks for {len(self.key)}, and you gave {count}."
         return ParsedAnswer(values, "" if count == len(values) == len(self.key) else warning)
 
-    def grade_answer(self, recorded: object) -> GradeResult:
+    def grade_answer(self, recorded: object, followed: Sequence[str] = ()) -> GradeResult:
+        """`followed` lists the labels of the wrong values that earn follow-through marks."""
         values = parse_recorded_numbers(recorded)
         is_correct = self.compare_values(values, self.get_expected_answer())
         if all(is_correct):
             return GradeResult(self.marks)
         labels = list(compress(self.key, is_correct))
-        marks = self.marks * len(labels) // len(self.key)
-        detail = f"Right so far: {', '.join(labels)}." if labels else ""
-        return GradeResult(marks, self.select_hint(values, is_correct), detail)
+        marks = self.marks * (len(labels) + len(followed)) // len(self.key)
+        details = [f"Right so far: {', '.join(labels)}."] if labels else []
+        if followed:
+            details.append(FOLLOW_THROUGH_DETAIL.format(", ".join(followed)))
+            is_correct = [label in labels or label in followed for label in self.key]
+        if all(is_correct):
+            return GradeResult(marks, "", details[-1], tuple(followed))
+        hint = self.select_hint(values, is_correct)
+        return GradeResult(marks, hint, " ".join(details), tuple(followed))
 
     def select_hint(self, values: list[Any], is_correct: list[bool]) -> str:
         """Return the hint of the first mistake that explains every incorrect value."""

@@ -166,7 +166,7 @@ class Sheet(PartData):
             message = ["Recorded.", "A person marks this answer."]
         elif self._feedback:
             grade = self._grade_answers()[name]
-            heading = "✗ Not yet." if grade.hint else "✓ Right."
+            heading = "✗ Not yet." if grade.hint else "✓ Follows." if grade.followed else "✓ Right."
             marks = f"Marks: {grade.marks} of {question.marks}."
             message = [heading, parsed.warning, grade.hint, grade.detail, marks]
         else:

@@ -13,7 +13,10 @@ import numpy as np
 from mlr_helpers.teach.exercises import choices, questions
 from mlr_helpers.teach.exercises.answers import to_numbers
 from mlr_helpers.teach.exercises.choices import Matching, Order
+from mlr_helpers.teach.exercises.follow_through import list_formulas, list_plausible_ranges
 from mlr_helpers.teach.exercises.questions import Choice, Numbers, Question
+
+from .programs import trace_formula
 
 type Range = tuple[float, float]  # both bounds are inclusive
 type Predicate = Callable[[float, float, int], bool]  # of actual, expected and decimals
@@ -108,15 +111,34 @@ def export_numbers(question: Numbers) -> dict[str, Any]:
     }
 
 
+def export_follow_through(question: Numbers | Choice) -> dict[str, Any]:
+    """Return what follow-through needs: the programs for each value or wrong letter, and so on."""
+
+    def trace_formulas(label: str) -> list[tuple]:
+        programs = (tuple(trace_formula(formula)) for formula in list_formulas(question, label))
+        return list(dict.fromkeys(filter(None, programs)))
+
+    data: dict[str, Any] = {"needs": list(question.needs)}
+    if isinstance(question, Choice):
+        programs = {question.get_letter(text): trace_formulas(text) for text in question.wrong}
+    else:
+        programs = {label: trace_formulas(label) for label in question.key}
+        data["expected"] = question.get_expected_answer()
+        data["plausible"] = [list_plausible_ranges(question, i) for i in range(len(question.key))]
+    if programs := {label: items for label, items in programs.items() if items}:
+        data |= {"programs": programs, "followDetail": questions.FOLLOW_THROUGH_DETAIL}
+    return data
+
+
 def export_key(question: Question) -> dict[str, Any] | None:
     """Return the key of `question` for grading.js, or None if the page cannot mark it."""
     key: dict[str, Any]
     match question:
         case Numbers():
-            return {"kind": "numbers"} | export_numbers(question)
+            return {"kind": "numbers"} | export_numbers(question) | export_follow_through(question)
         case Choice():
             hints = {letter: question.grade_answer(letter).hint for letter in question.options}
-            key = {"kind": "choice", "hints": hints}
+            key = {"kind": "choice", "hints": hints} | export_follow_through(question)
         case Order():
             key = {
                 "kind": "order",

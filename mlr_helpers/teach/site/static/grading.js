@@ -15,14 +15,77 @@ function parseNumber(text) {
   return terms.length <= 2 && Math.abs(value) < 1e300 && !/\p{No}/u.test(text) ? value : NaN;
 }
 
+const isInRanges = (value, ranges) =>
+  value !== null && ranges.some(([low, high]) => low <= value && value <= high);
+
+const OPERATORS = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+  "**": (a, b) => a ** b,
+  "<": (a, b) => Number(a < b),
+};
+
+/** Return the value of a `program` from programs.py. `values` maps labels to numbers. */
+function runProgram(program, values) {
+  const results = [];
+  for (const [symbol, a, b] of program) {
+    if (symbol === "input") results.push(values[a]);
+    else results.push(symbol === "number" ? a : OPERATORS[symbol](results[a], results[b]));
+  }
+  return results.at(-1);
+}
+
+/** Return whether `program` uses an error and can give `value`, as in follow_through.py. */
+function isFollowed(program, inputs, value, tolerance) {
+  const labels = program.filter(([symbol]) => symbol === "input").map(([, label]) => label);
+  const used = labels.map((label) => inputs[label]);
+  if (!used.some((x) => x?.isError) || used.some((x) => x.isDegenerate)) return false;
+  const corners = labels.reduce(
+    (partial, label) =>
+      partial.flatMap((corner) => [...inputs[label].bounds].map((x) => ({ ...corner, [label]: x }))),
+    [{}],
+  );
+  const results = corners.map((corner) => runProgram(program, corner));
+  const [low, high] = [Math.min(...results) - tolerance, Math.max(...results) + tolerance];
+  return results.every(Number.isFinite) && low <= value && value <= high;
+}
+
+/** Return the labels of the values that follow from an error, and add each value to `inputs`. */
+function followNumbers(key, values, inputs) {
+  const isConstant = new Set(values).size === 1 && new Set(key.expected).size > 1;
+  return key.labels.filter((label, index) => {
+    const [value, expected, scale] = [values[index], key.expected[index], 10 ** key.decimals[index]];
+    if (value === null || isInRanges(value, key.accepted[index])) {
+      inputs[label] = { bounds: new Set([expected, value ?? expected]) };
+      return false;
+    }
+    const programs = (value && key.programs?.[label]) || [];
+    const follows = programs.some((program) => isFollowed(program, inputs, value, 0.500001 / scale));
+    const isPlausible = !isConstant && isInRanges(Math.abs(value), key.plausible[index]);
+    const error = scale > 1 ? 0.5 / scale : 0;
+    const bounds = new Set([value - error, value + error]);
+    inputs[label] = { bounds, isError: true, isDegenerate: !isPlausible && !follows };
+    return follows;
+  });
+}
+
+/** Return the heading and the detail of an answer in which `labels` follow from an error. */
+const describeFollowed = (key, labels) => ({
+  heading: "✓ Follows.",
+  detail: key.followDetail.replace("{}", () => labels.join(", ")),
+});
+
 /** Return `{marks, hint, detail, isAccepted}` for `values`, in which null is a blank. */
-function gradeNumbers(key, values) {
-  const isInRanges = (value, ranges) =>
-    value !== null && ranges.some(([low, high]) => low <= value && value <= high);
-  const isAccepted = values.map((value, index) => isInRanges(value, key.accepted[index]));
-  const labels = key.labels.filter((_, index) => isAccepted[index]);
-  const result = { marks: key.marks[labels.length], hint: "", detail: "", isAccepted };
-  if (labels.length === values.length) return result;
+function gradeNumbers(key, values, inputs = {}) {
+  const followed = followNumbers(key, values, inputs);
+  const labels = key.labels.filter((_, index) => isInRanges(values[index], key.accepted[index]));
+  const isAccepted = key.labels.map((label) => labels.includes(label) || followed.includes(label));
+  const marks = key.marks[labels.length + followed.length];
+  const result = { marks, hint: "", detail: "", isAccepted };
+  const followThrough = followed.length ? describeFollowed(key, followed) : {};
+  if (isAccepted.every(Boolean)) return { ...result, ...followThrough };
   const sorted = values.toSorted((first, second) => first - second);
   const rule = key.rules.find(({ ranges, ranks, allowsAccepted }) =>
     (ranks ? ranks.map((rank) => sorted[rank]) : values).every(
@@ -30,7 +93,8 @@ function gradeNumbers(key, values) {
     ),
   );
   result.hint = rule?.hint ?? (values.includes(null) ? key.blankHint : key.defaultHint);
-  result.detail = labels.length ? `Right so far: ${labels.join(", ")}.` : "";
+  const progress = labels.length && `Right so far: ${labels.join(", ")}.`;
+  result.detail = [progress, followThrough.detail].filter(Boolean).join(" ");
   return result;
 }
 
@@ -52,7 +116,7 @@ function findLetterMistake(key, letters) {
 }
 
 /** Return `{marks, hint, detail}`, or `{problem, detail}` if `texts` cannot be marked. */
-function gradeTexts(key, texts) {
+function gradeTexts(key, texts, inputs = {}) {
   if (!texts.join("").trim()) {
     const detail = key.kind === "choice" ? "Choose one of the options." : "Type your answer first.";
     return { problem: "Not answered yet.", detail };
@@ -63,12 +127,15 @@ function gradeTexts(key, texts) {
     if (!letters.length || letters.some((letter) => !key.letters.includes(letter))) {
       return { problem, detail: `Give letters from ${key.letters.join(", ")}, such as B, A.` };
     }
+    if (key.programs?.[letters[0]]?.some((program) => isFollowed(program, inputs, 1, 0))) {
+      return { marks: key.marks, hint: "", ...describeFollowed(key, letters) };
+    }
     const [hint = "", detail = ""] = findLetterMistake(key, letters);
     return { marks: hint ? 0 : key.marks, hint, detail };
   }
   const values = texts.map(parseNumber);
   const invalidIndex = values.findIndex(Number.isNaN);
-  if (invalidIndex < 0) return gradeNumbers(key, values);
+  if (invalidIndex < 0) return gradeNumbers(key, values, inputs);
   const advice = texts[invalidIndex].includes(",")
     ? "use a point for decimals, and no comma between thousands."
     : "give a number such as 2.5 or -5/2.";
@@ -77,6 +144,13 @@ function gradeTexts(key, texts) {
 
 /** Return the result of each answer to one set. `keys` and `answers` are by question, in order. */
 function gradeAnswers(keys, answers) {
-  const names = Object.keys(answers).filter((name) => keys[name]);
-  return Object.fromEntries(names.map((name) => [name, gradeTexts(keys[name], answers[name])]));
+  const [results, inputsByName] = [{}, {}];
+  for (const [name, key] of Object.entries(keys).filter(([, key]) => key)) {
+    const inputs = Object.assign({}, ...(key.needs ?? []).map((need) => inputsByName[need]));
+    // An unanswered value counts as the expected one.
+    if (key.labels) followNumbers(key, Array(key.labels.length).fill(null), inputs);
+    if (answers[name]) results[name] = gradeTexts(key, answers[name], inputs);
+    inputsByName[name] = inputs;
+  }
+  return results;
 }

@@ -8,6 +8,7 @@ from mlr_helpers.derivation.problem import build_integer_problem
 from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
 from mlr_helpers.teach.exercises.bank.reference import compute_corrected_sums, solve_two_slopes
 from mlr_helpers.teach.exercises.bank.sampling import sample_zero_sum_integers
+from mlr_helpers.teach.exercises.follow_through import link_formulas
 
 
 def generate(draw: Draw) -> Part:
@@ -37,16 +38,17 @@ def generate(draw: Draw) -> Part:
         "prediction_without_intercept",
         "intercept_sign",
     ]
+    sum_names = {"Σx1²": "s11", "Σx2²": "s22", "Σx1x2": "s12", "Σx1y": "s1y", "Σx2y": "s2y"}
+    later_names = {name: name for name in ["b1", "b2", "b0", "prediction"]}
+    follows = link_formulas(formulas, sum_names | later_names)
     questions = [
         Numbers(
             "sums",
             "The corrected sums",
             marks=2,
-            key=dict(zip(["Σx1²", "Σx2²", "Σx1x2", "Σx1y", "Σx2y"], sums, strict=True)),
+            key=dict(zip(sum_names, sums, strict=True)),
             decimals=0,
-            mistakes=compute_wrong_answers(
-                formulas, ["s11", "s22", "s12", "s1y", "s2y"], sum_mistakes
-            ),
+            mistakes=compute_wrong_answers(formulas, [*sum_names.values()], sum_mistakes),
         ),
         Numbers(
             "slopes",
@@ -57,6 +59,7 @@ def generate(draw: Draw) -> Part:
             terms=["X1", "X2"],
             mistakes=compute_wrong_answers(formulas, ["b1", "b2"], slope_mistakes),
             needs=["sums"],
+            follows=follows,
         ),
         Numbers(
             "intercept",
@@ -66,6 +69,7 @@ def generate(draw: Draw) -> Part:
             decimals=3,
             mistakes=compute_wrong_answers(formulas, ["b0", "prediction"], intercept_mistakes),
             needs=["sums", "slopes"],
+            follows=follows,
         ),
     ]
     tables = {"kiosk": {"y": y, "X1": X1, "X2": X2}}

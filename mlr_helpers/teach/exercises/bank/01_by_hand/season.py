@@ -1,5 +1,7 @@
 """Twelve more days."""
 
+from typing import Any
+
 import numpy as np
 
 from mlr_helpers.teach.exercises import Choice, Draw, Numbers, Part, require
@@ -53,6 +55,13 @@ def generate(draw: Draw) -> Part:
             f"Day {median + 1}.": "Another day lies further above the line at zero.",
         },
     )
+
+    def compute_ratio(v: Any) -> Any:
+        """Return the RSS with the student's slopes, over the least RSS."""
+        x1, x2 = temperature - temperature.mean(), rain - rain.mean()
+        d1, d2 = v["X1 alone"] - b1, v["X2 alone"] - b2
+        return 1 + (d1**2 * (x1 @ x1) + 2 * d1 * d2 * (x1 @ x2) + d2**2 * (x2 @ x2)) / fit.sse
+
     investigation = Numbers(
         "separate",
         "Two simple regressions",
@@ -70,6 +79,7 @@ def generate(draw: Draw) -> Part:
             ),
         ],
         media=["notebook", "site", "quiz"],
+        follows={"ratio": compute_ratio},
     )
     table = {"y": sales.astype(int), "X1": temperature.astype(int), "X2": rain}
     return Part([meaning, plot, investigation], {"season": table})

@@ -1,9 +1,12 @@
 """Lesson 1 inside XᵀX."""
 
+from mlr_helpers.derivation.formulas import build_hand_formulas
+from mlr_helpers.derivation.problem import build_integer_problem
 from mlr_helpers.teach.exercises import Draw, Numbers, Part
 from mlr_helpers.teach.exercises.bank import hints
 from mlr_helpers.teach.exercises.bank.reference import add_intercept_column, compute_centered_sum
 from mlr_helpers.teach.exercises.bank.sampling import round_to_int, sample_zero_sum_integers
+from mlr_helpers.teach.exercises.follow_through import link_formulas
 
 
 def generate(draw: Draw) -> Part:
@@ -19,8 +22,17 @@ def generate(draw: Draw) -> Part:
         ("The top row holds sums. A mean needs one more step.", [n, gram[0, 1], s11, s12]),
         ("Check the sign of the cross term: ΣX1·ΣX2/n is taken away.", [n, mean, s11, -s12]),
     ]
+    formulas = build_hand_formulas(build_integer_problem(0 * X1, X1, X2))  # y is not used
     question = Numbers(
-        "inside", "Lesson 1 inside XᵀX", marks=2, key=key, decimals=0, mistakes=mistakes
+        "inside",
+        "Lesson 1 inside XᵀX",
+        marks=2,
+        key=key,
+        decimals=0,
+        mistakes=mistakes,
+        follows=link_formulas(
+            formulas, dict(zip(key, ["n", "mean_x1", "s11", "s12"], strict=True))
+        ),
     )
     names = ["ones", "X1", "X2"]
     return Part([question], {"lost": {"column": names, **dict(zip(names, gram, strict=True))}})

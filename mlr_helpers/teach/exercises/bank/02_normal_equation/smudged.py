@@ -22,18 +22,29 @@ def generate(draw: Draw) -> Part:
     require(np.linalg.matrix_rank(add_intercept_column(X1, X2)) == 3)
     mean, rss = (e[first] + e[second]) / 2, e @ e
     key = {"upper row": e[first], "lower row": e[second], "RSS": rss}
+    known_rss = rss - e[first] ** 2 - e[second] ** 2
     mistakes = [
         (
             "Those make the residuals add up to zero, which is only the first row of Xᵀe = 0.",
-            [mean, mean, rss - e[first] ** 2 - e[second] ** 2 + 2 * mean**2],
+            [mean, mean, known_rss + 2 * mean**2],
         ),
         (
             "Check the signs. The missing terms must cancel the known ones, not equal them.",
             [-e[first], -e[second], rss],
         ),
     ]
+    follows = {
+        "lower row": lambda v: e[first] + e[second] - v["upper row"],
+        "RSS": lambda v: known_rss + v["upper row"] ** 2 + v["lower row"] ** 2,
+    }
     question = Numbers(
-        "smudged", "Two missing residuals", marks=2, key=key, decimals=0, mistakes=mistakes
+        "smudged",
+        "Two missing residuals",
+        marks=2,
+        key=key,
+        decimals=0,
+        mistakes=mistakes,
+        follows=follows,
     )
     printed = [None if row in (first, second) else int(value) for row, value in enumerate(e)]
     return Part([question], {"smudged": {"X1": X1, "X2": X2, "e": printed}})

@@ -1,6 +1,9 @@
 """Five taxi rides."""
 
 from fractions import Fraction
+from functools import partial
+from itertools import batched
+from typing import Any
 
 import numpy as np
 
@@ -56,6 +59,11 @@ def generate(draw: Draw) -> Part:
             squared_sums,
         ],
     )
+
+    def solve_from_products(name: str, v: Any) -> Any:
+        xtx = [[v[label] for label in row] for row in batched(products.key, 3, strict=True)]
+        return formulas.evaluate(xtx=xtx)[name]
+
     theta = Numbers(
         "theta",
         "Solve for θ",
@@ -66,6 +74,7 @@ def generate(draw: Draw) -> Part:
         mistakes=[(no_ones_hint, without_ones[1:]), *theta_mistakes],
         needs=["products"],
         media=["notebook", "site", "quiz"],
+        follows={name: partial(solve_from_products, name) for name in ["b0", "b1", "b2"]},
     )
     return Part([products, theta], {"taxi": {"y": y, "X1": X1, "X2": X2}})
 

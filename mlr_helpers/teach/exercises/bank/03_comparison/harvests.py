@@ -45,6 +45,10 @@ def generate(draw: Draw) -> Part:
             ),
         ],
         media=["notebook", "site", "quiz"],
+        follows={
+            "normal equation": lambda v: compute_answer(v["log10 κ"])["normal equation"],
+            "QR": lambda v: compute_answer(v["log10 κ"])["QR"],
+        },
     )
     # Standardized, the intercept's singular value is the middle one, so ddof does not alter κ.
     kappas = [compute_kappa(centered), compute_kappa(centered / table.std(axis=0))]

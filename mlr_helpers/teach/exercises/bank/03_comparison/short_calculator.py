@@ -30,6 +30,7 @@ def generate(draw: Draw) -> Part:
         key=key,
         decimals=0,
         mistakes=mistakes,
+        follows={"difference": lambda v: v["ΣX²"] - v["(ΣX)²/n"]},
     )
     return Part([question], {"readings": {"X": mean + x}})
 

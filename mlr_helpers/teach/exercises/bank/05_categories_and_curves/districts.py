@@ -24,6 +24,7 @@ def generate(draw: Draw) -> Part:
                 [center, center + harbor, center + harbor + park],
             ),
         ],
+        follows={"Harbour": lambda v: v["Centre"] + harbor, "Park": lambda v: v["Centre"] + park},
     )
     baseline = Numbers(
         "baseline",
@@ -45,6 +46,7 @@ def generate(draw: Draw) -> Part:
                 [b0 + park, slope, park, park - harbor],
             ),
         ],
+        follows={"Harbour": lambda v: v["Centre"] + harbor},
     )
     trap = Choice(
         "trap",

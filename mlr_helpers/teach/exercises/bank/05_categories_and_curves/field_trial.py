@@ -14,9 +14,12 @@ def generate(draw: Draw) -> Part:
     theta = ReferenceFit(crop, dose, dose**2, tall, dose * tall).theta
     additive_theta = ReferenceFit(crop, dose, dose**2, tall).theta
 
+    def predict_tall(b: np.ndarray, dose: float) -> float:
+        return b[0] + b[3] + (b[1] + b[4]) * dose + b[2] * dose**2
+
     def compute_optima(b: np.ndarray) -> list[float]:
         doses = [-b[1] / (2 * b[2]), -(b[1] + b[4]) / (2 * b[2])]
-        return [*doses, b[0] + b[3] + (b[1] + b[4]) * doses[1] + b[2] * doses[1] ** 2]
+        return [*doses, predict_tall(b, doses[1])]
 
     short_dose, tall_dose, max_crop = compute_optima(theta)
     require(3 < tall_dose < 17)
@@ -41,6 +44,7 @@ def generate(draw: Draw) -> Part:
         decimals=2,
         mistakes=mistakes,
         media=["notebook", "site", "quiz"],
+        follows={"crop for Tall": lambda v: predict_tall(theta, v["dose for Tall"])},
     )
     table = {"crop": crop, "dose": dose, "variety": np.where(tall, "Tall", "Short")}
     return Part([question], {"trial": table})

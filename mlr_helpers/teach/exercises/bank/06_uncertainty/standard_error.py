@@ -4,9 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from mlr_helpers.derivation.formulas import FormulaSet, build_inference_formulas
+from mlr_helpers.derivation.formulas import build_statistic_formulas
 from mlr_helpers.derivation.mistakes import compute_wrong_answers
 from mlr_helpers.teach.exercises import Draw, Numbers, Part
+from mlr_helpers.teach.exercises.follow_through import link_formulas
 
 
 def generate(draw: Draw) -> Part:
@@ -16,9 +17,11 @@ def generate(draw: Draw) -> Part:
 
     key = {"degrees of freedom": df, "s": s, "standard error": s * sqrt_diagonal}
     inputs = {"n": n, "p": k + 1, "rss": rss, "c11": sqrt_diagonal**2, "level": 0.95}
+    formulas = build_statistic_formulas(**inputs)
+    names = ["df", "s", "se_b1"]
     mistakes = compute_wrong_answers(
-        FormulaSet(inputs, [0, 1], build_inference_formulas([0, 1], {})),
-        ["df", "s", "se_b1"],
+        formulas,
+        names,
         ["n_for_df", "intercept_df", "slopes_df", "no_root", "no_diagonal_root"],
     )
     question = Numbers(
@@ -28,6 +31,7 @@ def generate(draw: Draw) -> Part:
         key=key,
         decimals=(0, 3, 3),
         mistakes=mistakes,
+        follows=link_formulas(formulas, dict(zip(key, names, strict=True))),
     )
     given = {"n": n, "k": k, "RSS": float(rss), "diagonal": float(sqrt_diagonal**2)}
     return Part([question], givens={"fit": given})

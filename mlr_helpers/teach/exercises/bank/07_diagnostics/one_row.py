@@ -24,7 +24,13 @@ def generate(draw: Draw) -> Part:
         ("Cook's distance uses the square of r.", [r, compute_answer(r)[1] / r]),
     ]
     question = Numbers(
-        "cook", "One observation's influence", marks=2, key=key, decimals=3, mistakes=mistakes
+        "cook",
+        "One observation's influence",
+        marks=2,
+        key=key,
+        decimals=3,
+        mistakes=mistakes,
+        follows={"Cook's distance": lambda v: compute_answer(v["r"])[1]},
     )
     return Part([question], givens={"row": {"e": float(e), "s": s, "h": float(h), "k": k}})
 

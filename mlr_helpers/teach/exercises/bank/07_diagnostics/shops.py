@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from mlr_helpers.derivation.formulas import build_statistic_formulas
 from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
 from mlr_helpers.teach.exercises.bank.reference import ReferenceFit, get_critical_t
 from mlr_helpers.teach.exercises.bank.sampling import round_to_int
+from mlr_helpers.teach.exercises.follow_through import link_formulas
 
 
 def generate(draw: Draw) -> Part:
@@ -36,6 +38,7 @@ def generate(draw: Draw) -> Part:
             compute_answer(robust_se, 1),
         ),
     ]
+    formulas = build_statistic_formulas(b1=b1, t_critical=critical_t)
     question = Numbers(
         "robust",
         "Heteroscedasticity",
@@ -45,6 +48,9 @@ def generate(draw: Draw) -> Part:
         mistakes=mistakes,
         media=["notebook", "site", "quiz"],
         critical_values=[(0.975, fit.n - fit.p)],
+        follows=link_formulas(
+            formulas, {"robust SE": "se_b1", "lower": "lower_b1", "upper": "upper_b1"}
+        ),
     )
     return Part([question], {"shops": {"takings": revenue, "area": area, "staff": staff}})
 

@@ -1,5 +1,7 @@
 """Batches at a plant."""
 
+from typing import Any
+
 import numpy as np
 
 from mlr_helpers.teach.exercises import Choice, Draw, Numbers, Part, require
@@ -30,6 +32,11 @@ def generate(draw: Draw) -> Part:
         refit = ReferenceFit(*(np.delete(column, row) for column in (output, heat, hours)))
         return refit.theta[1] - fit.theta[1]
 
+    def compute_chosen_change(v: Any) -> Any:
+        """Return the change in the slope without the observation that the student chose."""
+        changes = -(fit.inverse_gram @ fit.X.T)[1] * e / (1 - h)
+        return sum(((v["Cook"] - i) ** 2 < 0.25) * change for i, change in enumerate(changes, 1))
+
     row_numbers = [leverage_row + 1, outlier_row + 1, influential_row + 1]
     slope_change = compute_slope_change(influential_row)
     labels = ["leverage", "residual", "Cook", "change"]
@@ -56,6 +63,7 @@ def generate(draw: Draw) -> Part:
             ),
         ],
         media=["notebook", "site", "quiz"],
+        follows={"change": compute_chosen_change},
     )
     action = Choice(
         "action",

@@ -24,7 +24,13 @@ def generate(draw: Draw) -> Part:
         ("The error is y less the prediction. Check the sign.", [loo_error, y + loo_error]),
     ]
     question = Numbers(
-        "loo", "Leave one observation out", marks=1, key=key, decimals=2, mistakes=mistakes
+        "loo",
+        "Leave one observation out",
+        marks=1,
+        key=key,
+        decimals=2,
+        mistakes=mistakes,
+        follows={"prediction": lambda v: compute_answer(v["prediction error"])[1]},
     )
     return Part([question], givens={"row": {"y": y, "fitted": float(y - e), "h": float(h)}})
 

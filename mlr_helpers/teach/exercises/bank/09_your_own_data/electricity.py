@@ -1,6 +1,8 @@
 """An electricity survey."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -184,6 +186,14 @@ def build_fitting_questions(survey: Survey) -> list[Question]:
     require(all(fit.theta[j] > 1.5 * fit.compute_margin_of_error(j) for j in (1, 2)))
     require(abs(fit.theta[3]) < 0.8 * fit.compute_margin_of_error(3))
     other_rows = rows & (survey.home != home)
+
+    def refit_with_reading(sign: int, v: Any) -> Any:
+        """Return the estimate plus `sign` margins of error, with the student's own reading."""
+        index, change = int(rows[:row].sum()), v["right reading"] - true_kwh
+        slope = fit.theta[1] + (fit.inverse_gram @ fit.X[index])[1] * change
+        rss = fit.sse + 2 * fit.residuals[index] * change + (1 - fit.leverage[index]) * change**2
+        return 10 * (slope + sign * fit.compute_margin_of_error(1) * (rss / fit.sse) ** 0.5)
+
     slope = Numbers(
         "slope",
         "A slope worth quoting",
@@ -198,6 +208,10 @@ def build_fitting_questions(survey: Survey) -> list[Question]:
         ],
         needs=["reading", "predictors", "slip"],
         media=["notebook", "site"],
+        follows={
+            label: partial(refit_with_reading, sign)
+            for label, sign in [("estimate", 0), ("lower", -1), ("upper", 1)]
+        },
     )
     conclusion = build_two_part_choice(
         "conclusion",

@@ -1,6 +1,8 @@
 """Complete an ANOVA table."""
 
+from mlr_helpers.derivation.formulas import build_statistic_formulas
 from mlr_helpers.teach.exercises import Draw, Numbers, Part
+from mlr_helpers.teach.exercises.follow_through import link_formulas
 
 
 def generate(draw: Draw) -> Part:
@@ -14,6 +16,9 @@ def generate(draw: Draw) -> Part:
     values = complete_table(residual_df)
     _, rss, ess, msr, f, r_squared = values
     labels = ["residual df", "RSS", "ESS", "MSR", "F", "R²"]
+    formulas = build_statistic_formulas(k=k, tss=tss, mse=mse)
+    formulas.formulas |= {"rss": lambda v: v["df"] * mse}  # this table gives the MSE
+    names = ["df", "rss", "ess", "msr", "F", "r_squared"]
     question = Numbers(
         "table",
         "Complete an ANOVA table",
@@ -38,6 +43,7 @@ def generate(draw: Draw) -> Part:
                 [*values[:4], f, rss / tss],
             ),
         ],
+        follows=link_formulas(formulas, dict(zip(labels, names, strict=True))),
     )
     table = {
         "source": ["Regression", "Residual", "Total"],

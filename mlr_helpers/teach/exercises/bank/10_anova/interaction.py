@@ -17,6 +17,17 @@ def generate(draw: Draw) -> Part:
 
     values = run_tests(q, df)
     labels = ["numerator df", "F for region", "residual df of fit 3", "F for the interaction"]
+    # A wrong count of dummies changes the df of fits 2 and 3 too.
+    follows = {
+        "F for region": [
+            lambda v: compute_f(category_ss, v[labels[0]], additive_rss, n - 2 - v[labels[0]]),
+            lambda v: compute_f(category_ss, v[labels[0]], additive_rss, df + q),
+        ],
+        "residual df of fit 3": lambda v: n - 2 - 2 * v[labels[0]],
+        "F for the interaction": lambda v: compute_f(
+            interaction_ss, v[labels[0]], rss, v[labels[2]]
+        ),
+    }
     question = Numbers(
         "interaction",
         "A categorical predictor and its interaction",
@@ -42,6 +53,7 @@ def generate(draw: Draw) -> Part:
                 [q, compute_f(category_ss, q, rss, df), *values[2:]],
             ),
         ],
+        follows=follows,
     )
     table = {
         "predictors": ["area", "area, region", "area, region, area × region"],

@@ -42,6 +42,7 @@ def generate(draw: Draw) -> Part:
                 [2 * pure_error, compute_f(rss - 2 * pure_error, 2, 2 * pure_error, 4)],
             ),
         ],
+        follows={"F": lambda v: compute_f(rss - v["pure error"], 2, v["pure error"], 4)},
     )
     signs = np.array([draw.pick([-1, 1]) for _ in means])
     table = {

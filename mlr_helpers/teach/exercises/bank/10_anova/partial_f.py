@@ -9,10 +9,10 @@ from mlr_helpers.teach.exercises.bank.reference import (
 )
 
 
-def build_conclusion_question(is_rejected: bool) -> Choice:
+def build_conclusion_question(f: float, critical_f: float) -> Choice:
     rejection = "Reject H₀: at least one of the added predictors has a true slope other than zero."
     retention = "Do not reject H₀: the data are consistent with zero for all the added slopes."
-    right, opposite = (rejection, retention) if is_rejected else (retention, rejection)
+    right, opposite = (rejection, retention) if f > critical_f else (retention, rejection)
     wrong = {
         opposite: "Compare F with the critical value. Only a larger F counts against H₀.",
         "Reject H₀: every one of the added predictors has a true slope other than zero.": (
@@ -29,6 +29,10 @@ def build_conclusion_question(is_rejected: bool) -> Choice:
         right=right,
         wrong=wrong,
         needs=["partial"],
+        follows={
+            rejection: lambda v: critical_f < v["F"],
+            retention: lambda v: v["F"] < critical_f,
+        },
     )
 
 
@@ -54,6 +58,10 @@ def generate(draw: Draw) -> Part:
                 [k, df, compute_f(extra_ss, k, rss, df)],
             ),
         ],
+        follows={
+            "denominator df": lambda v: n - reduced_k - v["numerator df"] - 1,
+            "F": lambda v: compute_f(extra_ss, v["numerator df"], rss, v["denominator df"]),
+        },
     )
     fits = {
         "model": ["reduced", "full"],
@@ -62,7 +70,7 @@ def generate(draw: Draw) -> Part:
         "RSS": [rss + extra_ss, rss],
     }
     return Part(
-        [question, build_conclusion_question(f > critical_f)],
+        [question, build_conclusion_question(f, critical_f)],
         {"fits": fits},
         {"test": {"critical_F": critical_f}},
     )

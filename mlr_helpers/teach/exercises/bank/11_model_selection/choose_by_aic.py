@@ -1,6 +1,7 @@
 """Choose by AIC."""
 
 from math import log
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,11 @@ def generate(draw: Draw) -> Part:
     aic = fit_terms + 2 * p
     require(np.diff(np.sort(aic)).min() > 0.5, aic.argmin() < 2)  # the lowest RSS must not win
     labels = ["AIC of model 1", "AIC of model 2", "AIC of model 3", "chosen model"]
+
+    def choose_model(v: Any) -> Any:
+        first, second, third = (v[label] for label in labels[:3])
+        return 1 + (second < first) * (second < third) + 2 * (third < first) * (third < second)
+
     question = Numbers(
         "aic",
         "Choose by AIC",
@@ -37,6 +43,7 @@ def generate(draw: Draw) -> Part:
             ("That penalty is BIC's. AIC's is 2p.", append_choice(fit_terms + p * log(n))),
             ("You chose the highest AIC. Lower is better.", [*aic, aic.argmax() + 1]),
         ],
+        follows={"chosen model": choose_model},
     )
     table = {"model": [1, 2, 3], "k": k, "RSS": rss}
     return Part([question], {"fits": table}, {"sample": {"n": n}})

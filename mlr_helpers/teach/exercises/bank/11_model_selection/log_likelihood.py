@@ -35,6 +35,7 @@ def generate(draw: Draw) -> Part:
             ),
             ("Multiply the log-likelihood by −2, not by −1.", add_penalties(fit_term / 2)),
         ],
+        follows={"BIC": lambda v: add_penalties(v["AIC"] - 2 * p)[1]},
     )
     return Part([question], givens={"output": {"n": n, "k": k, "log_likelihood": log_likelihood}})
 

@@ -29,6 +29,7 @@ def generate(draw: Draw) -> Part:
                 compute_answer(full_rss / (n - full_k)),
             ),
         ],
+        follows={"Cp": lambda v: compute_answer(v["MSE"])[1]},
     )
     given = {"n": n, "k_full": full_k, "RSS_full": full_rss, "k_subset": k, "RSS_subset": rss}
     return Part([question], givens={"study": dict(given)})

@@ -37,7 +37,15 @@ def generate(draw: Draw) -> Part:
     ]
     key = dict(zip(["d", "autocorrelation"], compute_answer(d), strict=True))
     title = "The Durbin–Watson statistic"
-    question = Numbers("watson", title, marks=2, key=key, decimals=2, mistakes=mistakes)
+    question = Numbers(
+        "watson",
+        title,
+        marks=2,
+        key=key,
+        decimals=2,
+        mistakes=mistakes,
+        follows={"autocorrelation": lambda v: compute_answer(v["d"])[1]},
+    )
     return Part([question], {"series": {"t": np.arange(1, len(e) + 1), "e": e}})
 
 

@@ -58,6 +58,7 @@ def generate(draw: Draw) -> Part:
         decimals=2,
         mistakes=mistakes,
         media=["notebook", "site", "quiz"],
+        follows={"t": lambda v: compute_answer(v["Newey–West SE"])[3]},
     )
     return Part([question], {"weeks": {"sales": sales, "price": price, "advertising": advertising}})
 

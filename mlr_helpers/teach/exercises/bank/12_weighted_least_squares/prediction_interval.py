@@ -12,7 +12,7 @@ def generate(draw: Draw) -> Part:
     critical_t = round(get_critical_t(draw.pick([20, 30, 40, 60])), 2)
 
     def compute_answer(error_sd: float, prediction_se: float | None = None) -> list[float]:
-        margin = critical_t * (prediction_se or float(np.sqrt(error_sd**2 + mean_se**2)))
+        margin = critical_t * (prediction_se or (error_sd**2 + mean_se**2) ** 0.5)
         return [error_sd, prediction - margin, prediction + margin]
 
     error_sd = s * income
@@ -37,7 +37,18 @@ def generate(draw: Draw) -> Part:
         ),
     ]
     title = "A prediction interval that fans out"
-    question = Numbers("interval", title, marks=2, key=key, decimals=1, mistakes=mistakes)
+    question = Numbers(
+        "interval",
+        title,
+        marks=2,
+        key=key,
+        decimals=1,
+        mistakes=mistakes,
+        follows={
+            "lower": lambda v: compute_answer(v["error SD"])[1],
+            "upper": lambda v: compute_answer(v["error SD"])[2],
+        },
+    )
     household = {"s": s, "income": income, "prediction": prediction, "mean_se": mean_se}
     return Part([question], givens={"household": household | {"critical_t": critical_t}})
 

@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from mlr_helpers.derivation.formulas import build_hand_formulas
+from mlr_helpers.derivation.problem import build_integer_problem
 from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
+from mlr_helpers.teach.exercises.follow_through import link_formulas
 
 
 def solve_weighted_line(x: np.ndarray, y: np.ndarray, weights: Any) -> list[Fraction]:
@@ -47,7 +50,24 @@ def generate(draw: Draw) -> Part:
             [mean_x, mean_y, slope, ols[1] - slope * ols[0]],
         ),
     ]
-    question = Numbers("line", "A weighted line", marks=3, key=key, decimals=2, mistakes=mistakes)
+    # A weight of m has the effect of m copies of the row.
+    formulas = build_hand_formulas(build_integer_problem(y.repeat(counts), x.repeat(counts)))
+    follows = link_formulas(
+        formulas, dict(zip(key, ["mean_x1", "mean_y", "b1", "b0"], strict=True))
+    )
+
+    def compute_slope(v: Any) -> Any:
+        """Return the slope from the deviations from the student's means."""
+        rows = [
+            (m, a - v["mean of X1"], b - v["mean of y"])
+            for m, a, b in zip(counts, x, y, strict=True)
+        ]
+        return sum(m * a * b for m, a, b in rows) / sum(m * a**2 for m, a, _ in rows)
+
+    follows["b1"] += [compute_slope]
+    question = Numbers(
+        "line", "A weighted line", marks=3, key=key, decimals=2, mistakes=mistakes, follows=follows
+    )
     return Part([question], {"doses": {"X1": x, "y": y, "m": counts}})
 
 
