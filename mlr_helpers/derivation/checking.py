@@ -153,6 +153,7 @@ class Checker:
                         history.refuted.add((precision, source))
 
     def accept_value(self, name: str, replay: Replay, rounded_names: list[str]) -> str:
+        self.history.precisions[replay.precision] = 0  # learners keep their habits
         if replay.has_error:
             return FOLLOWS
         self.rounded[name] = rounded_names

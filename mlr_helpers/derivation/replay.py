@@ -22,6 +22,17 @@ from .given import Given, GivenNumber, Index
 
 TERM = "term"  # the name of every unnamed intermediate result
 COMMON, UNCOMMON, RARE = 1, 2, 4  # the cost of an option
+PRECISION_COSTS = {
+    0: 0,
+    1: 1,
+    2: 1,
+    3: 3,
+    4: 3,
+    -1: 5,
+    -2: 5,
+    -3: 6,
+}  # by digits beyond those given
+OFTEN_ROUNDED = {"b#", "b0", "mean#", "inverse", "theta", "c#", "s", "se#", "r#", "fitted"}  # kinds
 TIE_TOLERANCE = 1e-6  # in units of the last digit
 MIN_DECIMALS, MIN_DIGITS = 2, 3
 
@@ -47,24 +58,19 @@ def rank_precisions(givens: Iterable[Given]) -> dict[Precision | None, float]:
     decimal_counts = Counter(len(str(x.unit.denominator)) - 1 for x in numbers)
     digit_counts = Counter(x.digit_count for x in numbers)
     # A float loses trailing zeros, so a tie goes to the greater count.
-    decimals = max(decimal_counts, key=lambda d: (decimal_counts[d], d), default=MIN_DECIMALS)
+    decimals = max(decimal_counts, key=lambda d: (decimal_counts[d], d), default=0)
+    decimals = max(decimals, MIN_DECIMALS)
     digits = max(digit_counts, key=lambda d: (digit_counts[d], d), default=MIN_DIGITS)
-    surplus = digit_counts[digits] - decimal_counts[decimals]
-    digit_cost = 5 if surplus < 0 else 0 if surplus else 4.5
-    decimal_cost = 3 if surplus > 0 else 0
-    costs: dict[Precision | None, float] = {
-        None: 0,
-        Precision(max(decimals, MIN_DECIMALS)): decimal_cost,
-    }
-    for extra, cost in {0: 0, 1: 1, 2: 1, 3: 3, 4: 3, -1: 5, -2: 5, -3: 6}.items():
+    is_by_digits = digit_counts[digits] > decimal_counts[decimals]
+    costs: dict[Precision | None, float] = {None: 0}
+    for extra, cost in PRECISION_COSTS.items():
         if decimals + extra > 0:
-            costs.setdefault(Precision(decimals + extra), decimal_cost + cost)
-        if digits + extra >= MIN_DIGITS:
-            costs[Precision(0, digits + extra)] = digit_cost + cost
-            costs[Precision(None, digits + extra)] = digit_cost + cost + 1
-    costs[Precision(decimals, max(decimals, MIN_DIGITS))] = (
-        decimal_cost + 3
-    )  # more decimals for a small value
+            costs[Precision(decimals + extra)] = cost + RARE * is_by_digits
+        if is_by_digits and digits + extra >= MIN_DIGITS:
+            costs[Precision(0, digits + extra)] = cost
+            costs[Precision(None, digits + extra)] = cost + COMMON
+    costs.setdefault(Precision(0, max(digits, MIN_DIGITS)), RARE + COMMON)
+    costs[Precision(decimals, max(decimals, MIN_DIGITS))] = RARE  # more decimals for a small value
     return costs
 
 
@@ -73,7 +79,7 @@ class History:
     """What a replay starts from."""
 
     formula_set: FormulaSet  # in floats
-    precisions: Mapping[Precision | None, float]  # the cost of each; None is no rounding
+    precisions: dict[Precision | None, float]  # the cost of each; None is no rounding
     written: dict[str, Given] = field(default_factory=dict)  # the earlier values
     error_names: set[str] = field(default_factory=set)  # those that are wrong, or follow
     mistakes: Formulas = field(default_factory=dict)  # as diagnosed so far
@@ -206,7 +212,8 @@ class Replay(Values):
     def is_rounded(self, name: str) -> bool:
         """Most values are rounded, or else few are. Terms are usually left in the calculator."""
         is_few = self.choose_option("few", COMMON)
-        cost = COMMON if is_few else UNCOMMON if name == TERM else RARE
+        is_likely = get_kind(name) in OFTEN_ROUNDED if is_few else name == TERM
+        cost = COMMON if is_likely else RARE - is_few
         is_exception = self.choose_option(("round", get_kind(name)), cost)
         return bool(is_exception) == (is_few or name == TERM)
 

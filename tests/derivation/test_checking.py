@@ -232,8 +232,8 @@ def test_mistake_in_a_value_that_was_not_given_is_carried_forward():
 
 
 def test_value_follows_by_another_correct_formula():
-    rss = TSS - 3.2345 * S1Y - (-1.6561433) * S2Y
-    assert HAND.check_values(b1=3.2345, rss=round(rss, 2)).follows == ["rss"]
+    rss = TSS - 3.3345 * S1Y - (-1.6561433) * S2Y
+    assert HAND.check_values(b1=3.3345, rss=round(rss, 2)).follows == ["rss"]
     assert SUMS.check_values(det=90000, b1=round(283877 / 90000, 4)).follows == ["b1"]
 
 

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from mlr_helpers.derivation.formulas import Formulas, FormulaSet, Values
 
 from .answers import parse_recorded_numbers
@@ -73,6 +75,7 @@ def list_plausible_ranges(question: Numbers, index: int) -> list[tuple[float, fl
     return ranges
 
 
+@np.errstate(all="raise")
 def is_followed(
     formula: Formula, inputs: Mapping[str, Input], value: float, tolerance: float
 ) -> bool:

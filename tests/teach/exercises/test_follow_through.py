@@ -169,6 +169,7 @@ def test_faulty_formula_is_reported(formula, message):
     assert message in find_faulty_formula([question])
 
 
+@np.errstate(all="raise")
 def sample_answers(questions, generator):
     """Return answers with random errors, from which most later values are worked."""
     answers, values = {}, {}
