@@ -138,8 +138,7 @@ def print_report(report: ClassReport) -> None:
     for number, question in enumerate(report.definition.questions, start=1):
         counts = report.count_verdicts(question.name)
         cells = [str(counts[verdict]).rjust(len(verdict)) for verdict in VERDICTS]
-        if count := counts.get("to be marked"):
-            cells.append(f"{count} to be marked: see the summary")
+        cells += [f"{count} {name}" for name, count in counts.items() if name not in VERDICTS]
         lines.append("  ".join([f"{number}. {question.title}".ljust(42), *cells]))
     lines += ["", f"Of {len(report.results)} on the roster: {report.status_counts}."]
     if report.late_students:

@@ -35,13 +35,16 @@ class Mark(Struct, omit_defaults=True):
     hint: str = ""
     detail: str = ""
     is_written: bool = False
+    is_followed: bool = False  # a value earned its marks by follow-through
 
     @property
     def verdict(self) -> str:
         if self.marks is None:
             return "to be marked"
+        if self.marks == self.max_marks:
+            return "followed through" if self.is_followed else "right"
         if self.marks:
-            return "right" if self.marks == self.max_marks else "partly right"
+            return "partly right"
         return "wrong" if self.answer else "not answered"
 
 

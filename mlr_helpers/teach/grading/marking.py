@@ -108,7 +108,8 @@ def build_mark(question: Question, answer: Answer | None, grade: GradeResult | N
             mark.marks = None
         else:
             mark.marks, mark.hint, mark.detail = grade.marks, grade.hint, grade.detail
-    is_exact = mark.marks == mark.max_marks and not mark.detail  # follow-through has a detail
+            mark.is_followed = bool(grade.followed)
+    is_exact = mark.marks == mark.max_marks and not mark.is_followed
     if question.has_displayable_answer and not (is_exact or mark.is_written or mark.marks is None):
         mark.expected = format_display(question, question.get_expected_answer())
     return mark

@@ -2,7 +2,9 @@
 
 import os
 
+import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.support.browser import find_browser, launch_browser
 from tests.support.notebooks import write_roster
@@ -41,3 +43,19 @@ def test_pages_fit_a_phone(classroom):
         for path in classroom.directory.rglob("*.html"):
             page.goto(path.as_uri())
             assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
+
+
+def test_followed_through_error_counts_once_in_the_summary(classroom, capsys):
+    notebook = classroom.answer("bo2", dict.fromkeys(["sums", "slopes"], True))
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    records = {output.metadata.mlr.get("question"): output.metadata.mlr for output in outputs}
+    records["sums"].answer[0] += 1
+    s11, s22, s12, s1y, s2y = records["sums"].answer
+    records["slopes"].answer = np.linalg.solve([[s11, s12], [s12, s22]], [s1y, s2y]).tolist()
+    assert classroom.grade({"a.ipynb": notebook})["bo2"] == "3"  # 4 of 5 sums earn 1 of 2 marks
+    assert "1 followed through" in capsys.readouterr().out
+    html = (classroom.directory / "grades_report/01_by_hand_summary.html").read_text("utf-8")
+    sections = BeautifulSoup(html, "html.parser")("section")
+    assert [len(section("li")) for section in sections[:2]] == [1, 0]
+    slopes = classroom.read_page("bo2")("section")[1].text
+    assert all(text in slopes for text in ("Followed through", "2 of 2", "The answer is"))
