@@ -20,14 +20,18 @@ def build_zip(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def build_course_zip(course_files: Mapping[str, bytes]) -> bytes:
+def build_course_zip(course_files: Mapping[str, bytes], include_solutions: bool) -> bytes:
     """Return the package and `course_files` in the layout of a clone, which pip can install."""
     files = {f"notebooks/{name}": content for name, content in course_files.items()}
     for path in PACKAGE_DIRECTORY.rglob("*"):
         name = path.relative_to(PACKAGE_DIRECTORY.parent)
         is_generated = any(part.startswith((".", "__pycache__")) for part in name.parts)
         if path.is_file() and not is_generated and name.parts[1] != "notebooks":
-            files[name.as_posix()] = path.read_bytes()
+            content = path.read_bytes()
+            if "bank" in name.parts and not include_solutions:
+                # A notebook needs only a question file's generator, which precedes its cells.
+                content = content.partition(b"\n# %%")[0]
+            files[name.as_posix()] = content
     # An installed package has no pyproject.toml, only the metadata from it.
     project = render_template("teach/site/project.toml", metadata=metadata("mlr-helpers"))
     files["pyproject.toml"] = project.encode()

@@ -88,7 +88,8 @@ class SiteAssembler:
         pages |= extra_pages
         self.add_decks()
         notebooks = {f"{s.name}.ipynb": build_download(s, {}) for s in self.sources.values()}
-        self.files[ARCHIVE_PATH] = build_course_zip(notebooks | self.data_files)
+        has_solutions = any(name.startswith("solutions/") for name in self.sources)
+        self.files[ARCHIVE_PATH] = build_course_zip(notebooks | self.data_files, has_solutions)
         self.add_shared_assets(pages)
         files = run_sphinx(pages, self.static_files) | self.files
         files[course.START_PAGE.replace(".ipynb", ".html")] = files["index.html"]

@@ -8,13 +8,14 @@ const EXAMPLE = {
     "192  71  15\n200  72  14\n212  75  14\n215  78  11",
   values: { b1: "3.148", b2: "-1.656", rss: "203.44", s: "5.043", se_b1: "0.663" },
 };
-// For the name of a value, the titles of the steps that derive it. The first match applies.
+// For the name of a value, the titles of the steps that derive it. The first that exists applies.
 const STEP_TITLES = [
   [/^(n|sum_.*)$/, /column sums/],
+  [/^n$/, /design matrix|given sums/],
   [/^mean_/, /The means/],
   [/^s\d[\dy]$/, /corrected sums/],
   [/^xtx$/, /product \$X\^\\top X/],
-  [/^xty$/, /product \$X\^\\top y/],
+  [/^(xty|sum_y)$/, /product \$X\^\\top y/],
   [/^(det|inverse)$/, /The inverse/],
   [/^(D|b1)$/, /slope \$b_1|The coefficients/],
   [/^b2$/, /slope \$b_2|The coefficients/],
@@ -28,7 +29,7 @@ const STEP_TITLES = [
   [/^[tp]_b/, /statistics/],
   [/^(msr|F|p_value)$/, /ANOVA/],
   [/^t_critical$|_b\d+$/, /Confidence intervals/],
-  [/./, /new observation/],
+  [/^h$|_(mean|new)$/, /new observation/],
 ];
 
 const getElement = (id) => document.getElementById(id);
@@ -284,11 +285,17 @@ function formatNames(text, quantities) {
   );
 }
 
+function findStepIndex(name, steps) {
+  const titles = steps.map((step) => step.split("\n", 1)[0]);
+  const rules = STEP_TITLES.filter(([pattern]) => pattern.test(name));
+  const indices = rules.map(([, pattern]) => titles.findIndex((title) => pattern.test(title)));
+  return indices.find((index) => index >= 0) ?? -1;
+}
+
 function showVerdict(errors, verdict, { steps, quantities } = {}) {
   const hasInvalidValue = Object.keys(errors).some((key) => key.startsWith("value:"));
   const text = hasInvalidValue ? "Correct the value that is marked, to get the check." : verdict && formatNames(verdict.summary, quantities);
-  const pattern = verdict?.firstError && STEP_TITLES.find(([name]) => name.test(verdict.firstError))[1];
-  const index = pattern ? steps.findIndex((step) => pattern.test(step.split("\n", 1)[0])) : -1;
+  const index = verdict?.firstError ? findStepIndex(verdict.firstError, steps) : -1;
   renderChildren("verdict", [text, index], () => [
     text ?? "",
     ...(index < 0 ? [] : [" ", createElement("a", `See step ${index + 1}.`, { href: "#marked-step" })]),
