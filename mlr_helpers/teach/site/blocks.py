@@ -165,7 +165,7 @@ class CellRenderer:
             with suppress(OSError), Image.open(BytesIO(content)) as opened:
                 image["width"], image["height"] = map(str, opened.size)
         if not (image.find_parent("a") or image.find_parent(class_="mlr-view")):
-            image.wrap(Tag(name="a", attrs={"href": image["src"], "title": "Open at full size"}))
+            image.wrap(Tag(name="a", attrs={"href": image["src"], "class": "enlarge"}))
 
 
 def prepare_table(table: Tag) -> None:

@@ -1,4 +1,4 @@
-"""Run Sphinx on pages that are already HTML, for its navigation, its search and the Furo theme."""
+"""Run Sphinx on pages that are already HTML, for its navigation and the Furo theme."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ SPHINX_CONFIG = {
     "html_theme": "furo",
     "html_favicon": str(STATIC_DIRECTORY / "icon.svg"),
     "html_css_files": ["math.css", "site.css"],
-    "html_js_files": [(name, {"defer": "defer"}) for name in ("site.js", "formulas.js")],
+    "html_js_files": [(name, {"defer": "defer"}) for name in ("site.js", "layout.js")],
     "html_copy_source": False,
     "html_use_index": False,
     "html_show_copyright": False,
@@ -34,7 +34,10 @@ SPHINX_CONFIG = {
 }
 # Blocks any request to another host that a notebook's own HTML or CSS would make.
 SECURITY_POLICY = "default-src 'self' file: data: blob: 'unsafe-inline'"
-UNUSED_FILES = {".buildinfo", "objects.inv"}
+SITE_URL = "site://"  # prefix of a file in `navigation`: a toctree accepts only pages and URLs
+# Sphinx's own search is replaced by that of search.py.
+UNUSED_SCRIPTS = {"documentation_options.js", "doctools.js", "sphinx_highlight.js"}
+UNUSED_FILES = {".buildinfo", "objects.inv", "searchtools.js", "language_data.js", *UNUSED_SCRIPTS}
 
 
 @dataclass
@@ -54,7 +57,7 @@ class Page:
 
 
 class HtmlNode(nodes.Element):
-    """Written as its `html` attribute. The search index and `astext` read its child, plain text."""
+    """Written as its `html` attribute. `astext` reads its child, which is plain text."""
 
 
 def write_html_node(translator: Any, node: HtmlNode) -> None:
@@ -84,8 +87,7 @@ def build_sections(page: Page) -> nodes.section:
             stack[-1][1].append(section)
             stack.append((level, section))
             continue
-        text = nodes.Text(normalize("NFKC", block.get_text(" ")))
-        stack[-1][1].append(HtmlNode("", text, html=f"{block.decode()}\n"))
+        stack[-1][1].append(HtmlNode("", html=f"{block.decode()}\n"))
     return stack[0][1]
 
 
@@ -111,7 +113,10 @@ def run_sphinx(pages: Mapping[str, Page], static_files: Mapping[str, bytes]) -> 
             return [section]
 
     def add_page_assets(app: Sphinx, name: str, _: str, context: dict[str, Any], *__: Any) -> None:
-        page = pages.get(name, Page(name, []))  # Sphinx adds the search page
+        page, scripts = pages[name], context["script_files"]
+        scripts[:] = [item for item in scripts if Path(item.filename).name not in UNUSED_SCRIPTS]
+        tree = context["furo_navigation_tree"]
+        context["furo_navigation_tree"] = tree.replace(SITE_URL, context["content_root"])
         policy = page.security_policy
         context["metatags"] = f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         for script in page.scripts:
@@ -134,9 +139,10 @@ def run_sphinx(pages: Mapping[str, Page], static_files: Mapping[str, bytes]) -> 
             "html_static_path": [str(STATIC_DIRECTORY), str(static)],
         }
         app = Sphinx(source, None, output, cache, "html", config, status=None, warning=StringIO())
+        app.builder.search = False  # type: ignore[attr-defined]
         app.add_node(HtmlNode, html=(write_html_node, None))
         app.add_directive("course-page", PageDirective)
-        app.connect("html-page-context", add_page_assets)
+        app.connect("html-page-context", add_page_assets, priority=600)  # after the theme
         app.build()
         paths = (path for path in sorted(output.rglob("*")) if path.name not in UNUSED_FILES)
         return {p.relative_to(output).as_posix(): p.read_bytes() for p in paths if p.is_file()}

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
@@ -17,12 +16,15 @@ from mlr_helpers.teach.writers.site import ExercisePages
 
 from .archive import ARCHIVE_PATH, build_course_zip
 from .blocks import CellRenderer, get_relative_url, render_component
-from .builder import Page, run_sphinx
+from .builder import SITE_URL, Page, run_sphinx
 from .calculator.page import CALCULATOR_PAGE, add_calculator
+from .glossary import Entry, read_glossary
 from .guesses import insert_guesses
+from .search import build_search_index
 from .sources import CourseReader, Source, build_download
 
 SECTION_TITLES = {"exercises": "Exercises", "solutions": "Solutions"}
+BOOK_PATH, BOOK_TITLE = "course.pdf", "The book (PDF)"
 
 
 @dataclass
@@ -32,10 +34,13 @@ class Site:
 
 
 def build_site(
-    directory: Path, include_solutions: bool = True, include_private: bool = False
+    directory: Path,
+    include_solutions: bool = True,
+    include_private: bool = False,
+    book: bytes | None = None,
 ) -> Site:
-    """Return the site for the copy of the course in `directory`. Nothing is written."""
-    return SiteAssembler(directory, include_solutions, include_private).assemble_site()
+    """Return the site for the course in `directory`, with the PDF `book`. Nothing is written."""
+    return SiteAssembler(directory, include_solutions, include_private).assemble_site(book)
 
 
 class SiteAssembler:
@@ -59,7 +64,7 @@ class SiteAssembler:
             for name, page_path in paths.items()
         }
 
-    def assemble_site(self) -> Site:
+    def assemble_site(self, book: bytes | None) -> Site:
         pages = {source.page_name: self.build_page(source) for source in self.sources.values()}
         if CALCULATOR_PAGE in pages:
             self.warnings += add_calculator(pages[CALCULATOR_PAGE], self.static_files)
@@ -68,8 +73,9 @@ class SiteAssembler:
             name for name in references if name not in ("index", CALCULATOR_PAGE, *self.lessons)
         ]
         deck_titles = {name: pages[name].title for name in self.deck_names}
+        _, entries = read_glossary(pages["index"].blocks)
         extra_pages = {
-            "glossary": build_glossary(pages["index"]),
+            "glossary": build_glossary(entries),
             "slides": Page("Slides", [render_component("deck_list", deck_titles)]),
             "notebooks": Page(
                 "Running the notebooks", [render_component("notebook_help", ARCHIVE_PATH)]
@@ -83,9 +89,17 @@ class SiteAssembler:
         }
         for lesson in self.lessons:
             names = {title: f"{section}/{lesson}" for section, title in SECTION_TITLES.items()}
-            entries = [f"{title} <{name}>" for title, name in names.items() if name in pages]
-            pages[lesson].navigation = {"": entries}
+            links = [f"{title} <{name}>" for title, name in names.items() if name in pages]
+            pages[lesson].navigation = {"": links}
         pages |= extra_pages
+        synonyms = [[entry.term.text, *entry.list_names()] for entry in entries]
+        self.static_files["passages.js"] = build_search_index(pages, synonyms)
+        search_form = render_component("search_form")
+        pages["search"] = Page("Search", [search_form], scripts=["passages.js", "search.js"])
+        if book is not None:
+            self.files[BOOK_PATH] = book
+            pages["index"].blocks[0].append(render_component("link", BOOK_TITLE, BOOK_PATH))
+            pages["index"].navigation["Reference"] += [f"{BOOK_TITLE} <{SITE_URL}{BOOK_PATH}>"]
         self.add_decks()
         notebooks = {f"{s.name}.ipynb": build_download(s, {}) for s in self.sources.values()}
         has_solutions = any(name.startswith("solutions/") for name in self.sources)
@@ -166,24 +180,7 @@ class SiteAssembler:
                 pages[name].scripts.append("view.js")
 
 
-def build_glossary(start_page: Page) -> Page:
-    """Return the start page's "Glossary" section, with a heading for each row of its table."""
-    blocks = dropwhile(lambda b: (b.name, b.get_text()) != ("h2", "Glossary"), start_page.blocks)
-    next(blocks, None)
-    entries = []
-    for block in takewhile(lambda block: block.name != "h2", blocks):
-        labels = [header.get_text() for header in block.select("thead th")][1:]
-        rows = [row.find_all("td") for row in block.select("tbody > tr")]
-        if not (labels and rows):
-            entries.append(block)
-            continue
-        # The column with the most text has the meanings. The others have synonyms or lessons.
-        lengths = [sum(len(cell.text) for cell in column) for column in zip(*rows, strict=False)]
-        meaning_index = lengths[1:].index(max(lengths[1:]))
-        for term, *cells in rows:
-            pairs = list(zip(labels, cells, strict=False))
-            _, meaning = pairs.pop(meaning_index)
-            details = [(label, cell) for label, cell in pairs if cell.text.strip()]
-            entry = render_component("glossary_entry", term, meaning, details)
-            entries += entry.find_all(recursive=False)
-    return Page("Glossary", entries)
+def build_glossary(entries: list[Entry]) -> Page:
+    """Return a page with a heading for each of `entries`."""
+    components = (render_component("glossary_entry", *entry) for entry in entries)
+    return Page("Glossary", [*component.find_all(recursive=False) for component in components])

@@ -6,12 +6,12 @@ import json
 import math
 import random
 import re
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+import subprocess
 from itertools import product
 from pathlib import Path
-from threading import Thread
-from urllib.parse import unquote, urljoin, urlsplit
+from unicodedata import normalize
+from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
+from zipfile import ZipFile
 
 import nbformat
 import numpy as np
@@ -20,6 +20,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+import mlr_helpers as mlr
 from mlr_helpers.teach import course
 from mlr_helpers.teach.exercises import Choice, Function, Matching, Numbers, Order
 from mlr_helpers.teach.exercises.answers import to_numbers
@@ -29,33 +30,38 @@ from mlr_helpers.teach.site.output import write_site
 from mlr_helpers.teach.site.pages import build_site
 from mlr_helpers.teach.writers import site as site_writer
 from mlr_helpers.teach.writers.answer_keys import export_key
+from tests.support.site import LAPTOP, PHONE, serve_directory
 from tests.support.views import ViewReader
 
 VARIANTS = site_writer.VARIANTS[:3]  # each set's figures take two seconds
 SUB_PATH = "my course"
 LESSON = course.LESSONS[0]
 NOTEBOOKS = [name.removesuffix(".ipynb") for name in course.COURSE_FILES if ".ipynb" in name]
-PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1366, "height": 768}
-# Returns what is outside the page's width and not inside an element that scrolls.
+PAGES = [*NOTEBOOKS, "glossary", "slides", "notebooks"]
+# Returns what is outside the page's width, is cut off by an element that scrolls, or is tiny.
 FIND_OVERFLOW_SCRIPT = """async () => {
-  await document.fonts.ready;
   document.querySelectorAll("details").forEach((details) => (details.open = true));
-  fitFormulas();
+  document.body.offsetWidth;
+  await document.fonts.ready;
+  fitToWidth();
   const { clientWidth, scrollWidth } = document.documentElement;
+  const isCutOff = (item) => item.getBoundingClientRect().right > clientWidth + 1
+    || (item.matches(".scrollable, pre") && item.scrollWidth > item.clientWidth + 1)
+    || +(item.style.getPropertyValue("--scale") || 1) < (item.matches("pre") ? 0.5 : 0.65);
   const elements = [...document.querySelectorAll("article *:not(.scrollable *, pre *, math *)")];
-  const outside = elements.filter((item) => item.getBoundingClientRect().right > clientWidth + 1);
-  const problems = outside.map((item) => `${item.localName}: ${item.textContent.slice(0, 60)}`);
+  const problems = elements.filter(isCutOff).map((x) => `${x.localName}: ${x.textContent.slice(0, 90)}`);
   return scrollWidth > clientWidth ? ["the page scrolls sideways", ...problems] : problems;
 }"""
+# An instruction that only a running notebook can follow.
+NOTEBOOK_INSTRUCTION = re.compile(
+    r"\b(edit|run|re-?run|execute|change)\b[^.:]{0,40}\b(cells? (above|below|again)|in a cell)"
+    r"|\b(edit|run|re-?run|execute)\b (\w+ ){0,3}cells?\b|Shift\s*\+\s*Enter|Run All|Restart Kernel",
+    re.IGNORECASE,
+)
 GRADE_SCRIPT = """([index, name, texts]) => JSON.stringify(JSON.parse(texts).map((row) => {
   const { marks, hint, detail } = gradeNumbers(VARIANTS[index].keys[name], row.map(parseNumber));
   return [marks, hint, detail];
 }))"""
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture(scope="module")
@@ -70,12 +76,8 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="module")
 def urls(site):
     """The site's root, by URL scheme."""
-    handler = partial(QuietHandler, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        served_url = f"http://127.0.0.1:{server.server_port}/{SUB_PATH.replace(' ', '%20')}/"
-        yield {"http": served_url, "file": f"{site.as_uri()}/"}
-        server.shutdown()
+    with serve_directory(site.parent) as root:
+        yield {"http": f"{root}{SUB_PATH.replace(' ', '%20')}/", "file": f"{site.as_uri()}/"}
 
 
 @pytest.fixture
@@ -145,11 +147,12 @@ def test_links_resolve_and_figures_have_alt_text(site):
             continue
         assert downloaded == cells
         outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
-        assert len(soup.article("img")) >= sum("image/png" in data for data in outputs)
-    assert {path.stem for path in site.glob("slides/*.html")} == set(course.LESSONS)
+        if name != CALCULATOR_PAGE:  # the calculator replaces the notebook's example
+            assert len(soup.article("img")) >= sum("image/png" in data for data in outputs)
+    assert {path.stem for path in site.glob("slides/*.html")} == set(course.DECK_NOTEBOOKS)
 
 
-@pytest.mark.parametrize("name", [*NOTEBOOKS, "glossary", "slides", "notebooks"])
+@pytest.mark.parametrize("name", PAGES)
 def test_page_fits_a_phone_and_a_laptop(page, urls, site, name):
     requested_urls = set()
     page.on("request", lambda request: requested_urls.add(request.url))
@@ -171,19 +174,117 @@ def test_wrapped_formulas_keep_their_symbols(page, urls):
     assert page.locator(".formula").all_text_contents() == expected
 
 
+def test_wide_table_is_split_with_every_cell_and_its_row_label(page, urls):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{urls['http']}exercises/08_prediction.html")
+    page.evaluate(FIND_OVERFLOW_SCRIPT)
+    frame = page.locator(".table-frame:has(.split)").first
+    script = "all => all.map(x => [...x.rows].map(row => [...row.cells].map(c => c.textContent)))"
+    whole, *blocks = (
+        pd.DataFrame(x).set_index(0) for x in frame.locator("table").evaluate_all(script)
+    )
+    assert len(blocks) > 1 and all(block.index.equals(whole.index) for block in blocks)
+    assert np.array_equal(np.hstack(blocks), whole)
+
+
+def test_small_figure_says_that_it_enlarges_and_does(page, urls):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{urls['http']}{LESSON}.html")
+    link = page.locator("a.enlarge:visible").first
+    assert "Enlarge" in link.evaluate("link => getComputedStyle(link, '::after').content")
+    link.click()
+    assert page.locator("dialog img").bounding_box()["width"] > 1.5 * link.bounding_box()["width"]
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def test_lesson_prints_whole(page, urls, tmp_path):
+    page.goto(f"{urls['http']}06_uncertainty.html")
+    page.pdf(path=tmp_path / "lesson.pdf", format="A4", margin={"left": "2cm", "right": "2cm"})
+    command = ["pdftotext", "-raw", tmp_path / "lesson.pdf", "-"]
+    text = re.sub(r"\W", "", subprocess.check_output(command, encoding="utf-8"))
+    passages = page.locator(".answer p:not(:has(math)), .highlight pre").all_text_contents()
+    lines = [line for passage in passages for line in passage.splitlines()]
+    assert lines and [line for line in lines if re.sub(r"\W", "", line) not in text] == []
+    assert "Skiptocontent" not in text and page.locator(".reveal[open]").count() == 0
+
+
+def test_site_never_says_to_edit_or_run_a_cell(site):
+    problems = []
+    for name in [*PAGES, *(f"slides/{name}" for name in course.DECK_NOTEBOOKS)]:
+        soup = BeautifulSoup((site / f"{name}.html").read_bytes(), "html.parser")
+        text = " ".join((soup.article or soup.body).get_text(" ").split())
+        matches = NOTEBOOK_INSTRUCTION.finditer(text)
+        problems += [f"{name}: {text[match.start() : match.end() + 40]}" for match in matches]
+    assert problems == []
+
+
+def test_zip_file_has_every_notebook(site):
+    link = BeautifulSoup((site / "notebooks.html").read_bytes(), "html.parser").article
+    with ZipFile(site / link.select_one("a[download]")["href"]) as archive:
+        assert {f"mlr-course/notebooks/{x}" for x in course.COURSE_FILES} < set(archive.namelist())
+
+
+@pytest.mark.parametrize(
+    ("name", "response"), [("02_normal_equation", "price"), (f"exercises/{LESSON}", "y")]
+)
+def test_table_links_to_the_calculator(page, urls, name, response):
+    page.goto(f"{urls['http']}{name}.html")
+    if "/" in name:
+        select_variant(page, 1)
+    url = urlsplit(
+        page.get_by_role("link", name="Open in the calculator").first.get_attribute("href")
+    )
+    parameters = dict(parse_qsl(url.fragment))
+    assert url._replace(fragment="").geturl() == f"{urls['http']}{CALCULATOR_PAGE}.html"
+    expected = generate_variant(LESSON, 1).tables["kiosk"] if "/" in name else mlr.load("houses")
+    actual = pd.read_csv(io.StringIO(parameters["table"]), sep="\t")
+    pd.testing.assert_frame_equal(actual, pd.DataFrame(expected))
+    assert parameters["response"] == response
+
+
 @pytest.mark.parametrize("scheme", ["http", "file"])
-def test_search_finds_a_word_in_a_lessons_text(page, urls, site, scheme):
-    article = BeautifulSoup((site / f"{LESSON}.html").read_bytes(), "html.parser").article
-    word = max(re.findall(r"\b[a-z]+\b", " ".join(p.get_text(" ") for p in article("p"))), key=len)
+def test_search_lands_on_the_passage(page, urls, scheme):
     page.goto(f"{urls[scheme]}exercises/{LESSON}.html")
-    page.locator("input[name=q]").fill(word)
+    page.locator("input[name=q]").fill("p value")
     page.keyboard.press("Enter")
-    page.get_by_text("Search finished").wait_for()
-    if scheme == "http":  # leaving the page would abort the requests for the excerpts
-        page.wait_for_function("!document.querySelector('.search > li:not(:has(.context))')")
-    page.locator(f"#search-results a[href='{LESSON}.html']").click()
-    page.wait_for_url(f"**/{LESSON}.html")
-    assert page.locator("article h1").is_visible()
+    page.wait_for_url("**/search.html*")
+    page.set_viewport_size(PHONE)
+    page.locator("#search-results a[href^='06_']").first.click()
+    expect(page.locator(":target")).to_be_in_viewport()
+    assert "p-value" in page.locator(":target strong").all_text_contents()
+
+
+@pytest.mark.parametrize(
+    ("query", "term", "lesson"),
+    [
+        ("partial F", "partial f", "10"),
+        ("t test", "t.test", "06|st"),
+        ("p value", "p-value", "06|st"),
+        ("R squared", "r.?2|determination", "01"),
+        ("R²", "r.?2|determination", "01"),
+        ("heteroskedasticity", "heteroscedastic", "07"),
+        ("cooks distance", "cook", "07"),
+        ("what is a standardized residual?", "standardised residual", "07"),
+    ],
+)
+def test_search_accepts_other_spellings(page, urls, query, term, lesson):
+    page.goto(f"{urls['file']}search.html?{urlencode({'q': query})}")
+    results = BeautifulSoup(page.inner_html("#search-results"), "html.parser")("li")[:3]
+    assert results[0].a["href"].startswith("glossary")
+    assert re.search(term, normalize("NFKC", results[0].text), re.IGNORECASE)
+    assert any(re.match(lesson, result.a["href"]) for result in results)
+
+
+def test_each_glossary_term_finds_its_definition_in_the_first_three_results(page, urls, site):
+    glossary = BeautifulSoup((site / "glossary.html").read_bytes(), "html.parser").article
+    links = {x.text.removesuffix("#"): x.find_next("p")["id"] for x in glossary("h2")}
+    page.goto(f"{urls['file']}search.html")
+    script = """(links) => Object.entries(links).filter(([term, id]) => {
+      const best = findPassages(term).results.slice(0, 3);
+      return !best.some((result) => result.page === "glossary" && result.id === id);
+    })"""
+    assert len(links) > 200 and page.evaluate(script, links) == []
 
 
 def test_guess_comes_before_the_answer_and_is_kept(page, urls):

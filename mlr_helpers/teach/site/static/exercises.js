@@ -1,4 +1,4 @@
-// An exercise page or a solution page. Uses VARIANTS, grading.js, site.js and formulas.js.
+// An exercise page or a solution page. Uses VARIANTS, grading.js, site.js and layout.js.
 
 const header = document.getElementById("exercise-header");
 const variantSelect = document.getElementById("variant");
@@ -90,7 +90,7 @@ function showSlots() {
     slot.closest("details")?.removeAttribute("open");
     addDataButtons(slot);
   }
-  fitFormulas();
+  fitToWidth();
 }
 
 function loadVariant(index) {

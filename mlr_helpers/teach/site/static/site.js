@@ -1,4 +1,4 @@
-// What every page needs: saved state, table buttons, keyboard access to the menus, and search.
+// What every page needs: saved state, table buttons, keyboard access, enlarging, printing.
 
 function createElement(tag, text, properties = {}) {
   return Object.assign(document.createElement(tag), { textContent: text }, properties);
@@ -97,7 +97,7 @@ function createCalculatorLink(table) {
 }
 
 function addDataButtons(root = document) {
-  for (const element of root.querySelectorAll("table.dataframe, pre.file")) {
+  for (const element of root.querySelectorAll("table.dataframe:not(.column-block), pre.file")) {
     const isTable = element.tagName === "TABLE";
     const name = element.closest("[data-name]")?.dataset.name;
     if (isTable && element.rows.length < 3) continue;
@@ -155,30 +155,49 @@ function enableDrawerKeys() {
   }
 }
 
-function configureSearch() {
-  // Sphinx fetches each page for its excerpt, which a browser forbids for local files.
-  DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = location.protocol !== "file:";
-  if (window.Scorer) {
-    // List the lessons and the glossary before the exercises and the solutions.
-    Scorer.score = ([page, , , , score]) => (page.includes("/") ? score - 100 : score);
-  }
-  // Sphinx highlights the search terms on the page that a result opens. Show the first of them.
-  const observer = new MutationObserver(() => {
-    const match = document.querySelector("article .highlighted");
-    if (!match) return;
-    observer.disconnect();
-    for (let item = match; (item = item.parentElement?.closest("details")); ) item.open = true;
-    if (!location.hash) match.scrollIntoView({ block: "center", behavior: "instant" });
+/** Show a figure or reduced output at its full size, in a dialog that scrolls. */
+function enableEnlarging() {
+  document.querySelector("article").addEventListener("click", (event) => {
+    const source = event.target.closest("a.enlarge, pre.reduced");
+    if (!source || event.ctrlKey || event.metaKey || !getSelection().isCollapsed) return;
+    event.preventDefault();
+    const dialog = createElement("dialog", "", { className: "enlarged" });
+    const copy = (source.querySelector("img") ?? source).cloneNode(true);
+    copy.classList.remove("reduced");
+    dialog.append(createElement("button", "Close"), copy);
+    dialog.onclick = () => dialog.close();
+    dialog.onclose = () => dialog.remove();
+    event.currentTarget.append(dialog);
+    dialog.showModal();
   });
-  if (!window.Scorer) {
-    observer.observe(document.querySelector("article"), { childList: true, subtree: true });
-    addEventListener("load", () => setTimeout(() => observer.disconnect(), 1000));
-  }
+}
+
+/** Unfold the passage that the address names, such as a result of the search, and scroll to it. */
+function revealTarget() {
+  const target = document.querySelector(":target");
+  for (let item = target; (item = item?.parentElement?.closest("details")); ) item.open = true;
+  target?.scrollIntoView({ behavior: "instant" });
+}
+
+/** Unfold everything while the page is printed. */
+function enablePrinting() {
+  let folded = [];
+  addEventListener("beforeprint", () => {
+    // A worked solution is not part of the exercises, and each has its own page.
+    folded = [...document.querySelectorAll("article details:not([open], .worked-solution)")];
+    for (const details of folded) details.open = true;
+  });
+  addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)));
 }
 
 if (location.protocol === "file:") enableLocalDownloads();
 enableGuesses();
 addDataButtons();
 enableDrawerKeys();
-configureSearch();
+enableEnlarging();
+enablePrinting();
+// layout.js moves the text after the browser has scrolled. A reload keeps its own position.
+if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
+  addEventListener("load", () => document.fonts.ready.then(revealTarget));
+}
 addEventListener("pageshow", showSavedScores);

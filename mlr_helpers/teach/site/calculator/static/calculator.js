@@ -243,6 +243,7 @@ function showModel(model) {
   getElement("method-note").hidden = allowsHand;
 }
 
+/** Return whether the steps changed. */
 function showWork({ steps, quantities, plot }, model) {
   renderChildren("value-fields", quantities, () => {
     const groups = createValueGroups(quantities);
@@ -250,12 +251,13 @@ function showWork({ steps, quantities, plot }, model) {
     for (const group of groups) group.open ||= [...group.querySelectorAll("input")].some(hasEntry);
     return groups;
   });
-  if (renderChildren("step-list", steps, () => steps.map(typesetStep))) {
+  const hasNewSteps = renderChildren("step-list", steps, () => steps.map(typesetStep));
+  if (hasNewSteps) {
     const equation = typesetStep(steps.find((step) => /^.*The equation/.test(step)));
     getElement("equation").replaceChildren(...[...equation.children].slice(2));
-    fitFormulas();
   }
   if (renderChildren("views", plot, () => (plot ? createViews(model, plot) : []))) activateViews();
+  return hasNewSteps;
 }
 
 function showFeedback(errors, verdict) {
@@ -266,7 +268,7 @@ function showFeedback(errors, verdict) {
     const name = key.replace("value:", "");
     const outcome = verdict?.values[name];
     const status = invalid.length ? "invalid" : (outcome?.status ?? "");
-    const wrongKeys = status === "wrong" ? (outcome.indices ?? [outcome.index]).map((index) => [key, ...index].join(":")) : [];
+    const wrongKeys = status === "wrong" ? outcome.indices.map((index) => [key, ...index].join(":")) : [];
     field.dataset.status = status;
     field.lastChild.textContent = invalid.length ? errors[invalid[0].name][1] : (outcome?.text ?? "");
     if (outcome?.expected && status !== "correct" && inputs.length === 1) {
@@ -310,13 +312,14 @@ function showResult({ errors, table, model, work, verdict }) {
   getElement("results").hidden = !work;
   getElement("model-message").textContent = errors.model?.[1] ?? "";
   showSourceError(errors.source);
-  renderChildren("table-preview", table, () => (table ? createPreview(table) : []));
+  const hasNewTable = renderChildren("table-preview", table, () => (table ? createPreview(table) : []));
   if (table) getControl("names").placeholder = table[0].map(([name]) => name).join(", ");
   if (model) showModel(model);
-  if (work) showWork(work, model);
+  const hasNewSteps = work && showWork(work, model);
   showControls();
   showFeedback(errors, verdict);
   showVerdict(errors, verdict, work);
+  if (hasNewTable || hasNewSteps) fitToWidth();
   calculator.ariaBusy = false;
 }
 

@@ -26,7 +26,7 @@ const stepParser = new marked.Marked({
 function typesetStep(markdown) {
   const step = createElement("div", "", { className: "step" });
   step.innerHTML = stepParser.parse(markdown.replace(/^#+/, "###"));
-  // formulas.js breaks a line between the children of <math> or of a cell.
+  // layout.js breaks a line between the children of <math> or of a cell.
   for (const row of step.querySelectorAll(".formula :is(math, mtd) > mrow:only-child")) {
     row.replaceWith(...row.childNodes);
   }
