@@ -1,6 +1,7 @@
 """Assemble the site: a page and a download for each notebook, the glossary, decks and zip."""
 
 import json
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from mlr_helpers.plots.view import read_script
 from mlr_helpers.rendering.math_font import build_math_stylesheet
 from mlr_helpers.teach import course
 from mlr_helpers.teach.exercises.assignment import load_lesson
+from mlr_helpers.teach.notebooks import get_tags
 from mlr_helpers.teach.slides.page import build_deck
 from mlr_helpers.teach.writers.site import ExercisePages
 
@@ -165,7 +167,13 @@ class SiteAssembler:
         }
         for name in self.deck_names:
             source = self.sources[name]
-            deck = build_deck(source.path, deck_links, source.notebook, f"../{name}.html")
+            notebook = deepcopy(source.notebook)
+            for cell in notebook.cells:
+                if "notebook-only" in get_tags(
+                    cell
+                ):  # emptied, so that the cells keep their numbers
+                    cell.update(source="", outputs=[])
+            deck = build_deck(source.path, deck_links, notebook, f"../{name}.html")
             self.files[f"slides/{name}.html"] = deck.html.encode(errors="replace")
             self.warnings += deck.warnings
 

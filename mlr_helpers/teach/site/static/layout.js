@@ -3,7 +3,7 @@
 
 const MATHML_NAMESPACE = "http://www.w3.org/1998/Math/MathML";
 const MIN_SCALE = 0.8; // of a table or a matrix. A wider one is split into blocks of columns.
-const MIN_TEXT_SCALE = 0.55; // of printed output. Wider text wraps.
+const MIN_TEXT_SCALE = 0.45; // of printed output. Wider text wraps.
 
 /** Split `elements` before each of `operators` that is binary and outside all brackets. */
 function splitAtOperators(elements, operators) {
@@ -103,10 +103,20 @@ const originalMath = new WeakMap();
 const getRatio = (element) => (element.scrollWidth ? element.clientWidth / element.scrollWidth : 1);
 const findAll = (selector) => [...document.querySelectorAll(`article :is(${selector})`)];
 
+/** Give a line of its own to each formula in the text that is wider than its paragraph. */
+function displayWideInlineMath() {
+  const isWide = (math) =>
+    math.getBoundingClientRect().width + 8 > (math.closest("p, li, div").clientWidth || Infinity);
+  for (const math of findAll("math:not(.formula *, table *)").filter(isWide)) {
+    const formula = createElement("span", "", { className: "formula scrollable" });
+    math.replaceWith(formula);
+    formula.append(math);
+  }
+}
+
 function resetLayout() {
   for (const formula of findAll(".formula")) {
-    if (!originalMath.has(formula)) originalMath.set(formula, formula.firstChild);
-    if (!originalMath.get(formula).isConnected) formula.replaceChildren(originalMath.get(formula));
+    if (originalMath.get(formula)?.isConnected === false) formula.replaceChildren(originalMath.get(formula));
   }
   for (const block of findAll(".column-block")) block.remove();
   for (const element of findAll(".split, .reduced, .wrapped")) {
@@ -119,7 +129,8 @@ function resetLayout() {
 function planWrapping(element) {
   const ratio = getRatio(element);
   if (element.matches(".formula") && ratio < 0.9) {
-    const lines = createWrappingLines(originalMath.get(element), element.clientWidth / MIN_SCALE - 90);
+    originalMath.set(element, element.firstChild);
+    const lines = createWrappingLines(element.firstChild, element.clientWidth / MIN_SCALE - 30);
     return () => element.replaceChildren(...lines);
   }
   if (element.matches("pre") && ratio < MIN_TEXT_SCALE) return () => element.classList.add("wrapped");
@@ -139,6 +150,7 @@ function planWrapping(element) {
 /** Wrap what is much too wide, then reduce what still is. Measurements precede changes, for speed. */
 function fitToWidth() {
   resetLayout();
+  displayWideInlineMath();
   let elements = findAll(".formula, .table-frame, pre.text").filter((item) => getRatio(item) < 1);
   for (const applyChange of elements.map(planWrapping)) applyChange?.();
   // Padding and the rounding of glyphs do not scale, so one reduction may be too small.
@@ -158,7 +170,7 @@ addEventListener("resize", () => {
   if (innerWidth !== fittedWidth) fitToWidth();
   fittedWidth = innerWidth;
 });
-const fitIfRevealed = ({ target }) => target.querySelector(".formula, table, pre.text") && fitToWidth();
+const fitIfRevealed = ({ target }) => target.querySelector("math, table, pre.text") && fitToWidth();
 document.addEventListener("toggle", fitIfRevealed, { capture: true });
 document.fonts.addEventListener("loadingdone", fitToWidth);
 matchMedia("print").addEventListener("change", fitToWidth);

@@ -65,6 +65,8 @@ function findPassages(query) {
   const scorePassage = (passage) => {
     const entry = passage.page === "glossary" && entries.find(([name]) => name === passage.label);
     if (entry) return passage.label === phrase ? 2000 : entry[1] === phrase ? 1500 : 1000;
+    // A part of a term, such as "partial F", ranks its entry beside the lesson's definition.
+    if (passage.page === "glossary" && passage.label.includes(phrase)) return 35;
     const scores = alternatives.map((name) => 0.7 * scorePhrase(passage, name));
     return passage.weight * Math.max(scorePhrase(passage, phrase), ...scores);
   };

@@ -174,7 +174,7 @@ function enableEnlarging() {
 
 /** Unfold the passage that the address names, such as a result of the search, and scroll to it. */
 function revealTarget() {
-  const target = document.querySelector(":target");
+  const target = document.getElementById(location.hash.slice(1));
   for (let item = target; (item = item?.parentElement?.closest("details")); ) item.open = true;
   target?.scrollIntoView({ behavior: "instant" });
 }

@@ -46,7 +46,7 @@ PASTES = {
     "surname first": "Name y X1 X2\nLee, Ann 140 6.5 22\nEk, Bo 155 -6.2 25\nNg, Cy 159 6.7 24",
     "quoted people": 'Name,y,X1,X2\n"Lee, A",140,6.5,22\n"Ek, B",155,-6.2,25\nNg,159,6.7,24',
     "two text columns": "a b y X1 X2\np q 140 6.5 22\np r 155 -6.2 25\ns r 159 6.7 24",
-    "timestamps": "t,y,X1,X2\n1 Jan 10:00,140,6.5,22\n2 Jan 9:00,155,-6.2,25\n3 Jan 9:00,159,6.7,24",
+    "timestamps": "t,y,X1,X2\n1 Jan 8:00,140,6.5,22\n2 Jan 9:00,155,-6.2,25\n3 Jan 9:00,159,6.7,24",
 }
 
 
