@@ -6,7 +6,7 @@ CHOICES = [
     "No assumption about the errors",
     "Zero mean only",
     "Zero mean, equal variance and no correlation",
-    "Those three, with independent normal errors",
+    "Independent normal errors, with zero mean and equal variance",
 ]
 # For each of CHOICES, the results that it suffices for and that no weaker choice does.
 RESULTS = [
@@ -42,7 +42,7 @@ def select_assumptions(result):
         return "No assumption"
     if "coverage" in result or "distribution" in result:
         return "normal errors"
-    return "equal variance" if "s²" in result or "best" in result else "mean only"
+    return "no correlation" if "s²" in result or "best" in result else "mean only"
 
 
 letters = [

@@ -41,7 +41,7 @@ def generate(draw: Draw) -> Part:
     a = np.array([*draw.integers(2, -2, 0), *draw.integers(2, 0, 2)]) * Fraction(1, 10)
     mean, variance = a @ (beta0 + beta1 * X), sigma**2 * (a @ a)
     bias = mean - beta1
-    require(a.sum() != 0, a @ X > 0, 0 < abs(bias) < 5)
+    require(np.count_nonzero(a) >= 3, a.sum() != 0, a @ X > 0, 0 < abs(bias) < 5)
     biased = Numbers(
         "biased",
         "A biased rival",

@@ -64,8 +64,7 @@ sheet.check("errors", [type_1_count, type_2_count, percentage])
 # - Type I errors: ${{drugs.alpha}} \times {{drugs.useless}} = {{type_1_count}}$
 # - Type II errors: $(1 - {{drugs.power}}) \times {{drugs.useful}} = {{type_2_count}}$
 # - Significant results: ${{type_1_count}} + {{drugs.power * drugs.useful}} = {{significant_count}}$
-# - False alarms: $100 \times {{type_1_count}} / {{significant_count}} = {{percentage:.1f}}$ per
-#   cent
+# - Percentage false: $100 \times {{type_1_count}} / {{significant_count}} = {{percentage:.1f}}$
 
 # %% [markdown] tags=["explanation"]
 # Only a useless drug can give a type I error, and only a useful one a type II error. The share of
