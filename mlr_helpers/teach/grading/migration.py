@@ -18,7 +18,7 @@ from .files import MANIFEST_FILENAME
 from .gradebook import Row, match_rows, parse_score, read_gradebook
 from .ledger import Attempt, Enrollment, Ledger, Mark, Publication
 from .marking import define_assignment, digest_answers, mark_answers
-from .results import sum_marks
+from .scores import sum_marks
 from .submissions import Answer
 
 
@@ -92,13 +92,13 @@ def merge_rows(gradebooks: dict[str, list[Row]], state: State, roster: Roster) -
             if state.latest_name:
                 # An earlier run's score is a stale save, unless it was typed back to raise one.
                 past_scores = [item.score for item in state.past_rows.get(student_id, [])]
-                is_restored = is_higher and snapshot.get(student_id, row.score) != row.score
-                if row.score and (row.score not in past_scores or is_restored):
+                is_edited = snapshot.get(student_id) != row.score
+                is_restored = is_higher and student_id in snapshot
+                if row.score and is_edited and (row.score not in past_scores or is_restored):
                     rows[student_id] = replace(previous, score=row.score)
             elif row.score and not is_typed(previous):
-                rows[student_id] = (
-                    row if is_typed(row) or is_higher or not previous.score else previous
-                )
+                is_better = is_typed(row) or is_higher or not previous.score
+                rows[student_id] = row if is_better else previous
     return list(rows.values())
 
 

@@ -59,9 +59,7 @@ class Ownership:
         for candidates in (named, typed):  # one kind of evidence suffices if nobody else has it
             remaining = {id_: ids for id_, ids in candidates.items() if id_ not in uploaders}
             counts = Counter(student_id for ids in remaining.values() for student_id in ids)
-            counts.update(
-                uploaders[id_] for id_ in unknown if id_ in uploaders and "anon:" not in id_
-            )
+            counts.update(uploaders.get(id_, "") for id_ in unknown if "anon:" not in id_)
             for lms_id, ids in remaining.items():
                 if len(ids) == 1 and counts[min(ids)] == 1:
                     uploaders[lms_id] = min(ids)

@@ -16,7 +16,8 @@ from mlr_helpers.teach.manifest import Manifest, has_content
 from .files import MANIFEST_FILENAME
 from .gradebook import escape_csv_formula, parse_score, render_csv, render_gradebook
 from .ledger import Mark
-from .results import ClassResults, StudentResult
+from .results import ClassResults
+from .scores import StudentResult
 
 VERDICTS = ("right", "partly right", "wrong", "not answered")
 

@@ -5,12 +5,11 @@ import zipfile
 from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import replace
-from math import inf
 from pathlib import Path
 
 from mlr_helpers.errors import FileFormatError, InvalidArgumentError, Location
 from mlr_helpers.teach.assignments.roster import Roster, Rows, Student, validate_student_ids
-from mlr_helpers.teach.grading.gradebook import parse_score
+from mlr_helpers.teach.grading.gradebook import normalize_value, parse_score
 from mlr_helpers.teach.grading.ledger import Attempt
 from mlr_helpers.teach.grading.reports import ClassReport, OutputWriter
 from mlr_helpers.teach.grading.uploads import Upload, parse_upload
@@ -70,25 +69,21 @@ class LmsRoster(Roster, ABC):
         """Return the score to import, or "" to keep `existing_score`, which is in the export."""
         score = report.results[student_id].row.scale_score(maximum)
         existing, new = parse_score(existing_score), parse_score(score)
-        is_importable = new is not None or self.accepts_text_scores
-        student, outcome = report.format_student(student_id), ""
+        student = report.format_student(student_id)
+        prefix = f"{self.name} has {existing_score or 'no score'} for {student}."
+        is_unsupported = new is None and not self.accepts_text_scores
+        is_lower = existing_score if existing is None else new is not None and new < existing
         if not score:
-            if existing_score and any(
-                row.score for row in report.class_results.past_rows[student_id]
-            ):
-                outcome = f"That score was withdrawn: clear it in {self.name}."
-        elif existing_score == score or (existing is not None and existing == new):
-            pass
-        elif (
-            not is_importable
-            or (existing_score and existing is None)
-            or (existing or 0) > (inf if new is None else new)
-        ):
-            score, outcome = "", f"It is kept, and {score} is not imported: enter that by hand."
-        elif existing_score:
-            outcome = f"The import replaces it with {score}."
-        if outcome:
-            self.notes.append(f"{self.name} has {existing_score!r} for {student}. {outcome}")
+            past_rows = report.class_results.past_rows[student_id]
+            if existing_score and any(row.score for row in past_rows):
+                self.notes.append(f"{prefix} That score was withdrawn: clear it.")
+        elif normalize_value(existing_score) != score:
+            if is_lower or is_unsupported:
+                outcome = f"It is kept, and {score} is not imported: enter that by hand."
+                self.notes.append(f"{prefix} {outcome}")
+                return ""
+            if existing_score:
+                self.notes.append(f"{prefix} The import replaces it with {score}.")
         return score
 
     def add_files(self, report: ClassReport, writer: OutputWriter) -> dict[str, Path]:

@@ -91,3 +91,8 @@ def test_added_row_migrates_and_rounded_id_keeps_its_score(unpack):
     text = Path("grades.new.csv").read_text().replace("00123,", "1.2E+02,")
     Path("grades.new.csv").write_text(f"{text}guest,11\n")
     assert grade("01", "empty") == EXPECTED["format_2"] | {"guest": ("11", "")}
+
+
+def test_frozen_ledger_gives_its_scores(unpack):
+    unpack("format_3")  # the ledger of format_2, after 01.zip was graded again with its alias
+    assert grade("01", "empty") == EXPECTED["format_2"] | {"ha8": ("2", "")}

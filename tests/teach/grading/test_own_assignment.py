@@ -125,3 +125,10 @@ def test_generator_in_a_submission_is_never_loaded(week):
     week.files["week3.toml"] = b'title = "Mine"\nquestions = ["own.py"]\n'
     assert week.grade() == "5"
     assert not marker.exists()
+
+
+def test_override_of_a_question_added_after_the_handout_counts(week):
+    week.path.write_text('title = "Week 3"\nquestions = ["01/sums", "own.py", "01/plot"]\n')
+    path = week.directory / "grades_overrides.csv"
+    path.write_text("student_id,assignment,score,reason\nbo2,week3/01/plot,1,on paper\n")
+    assert week.grade() == "6"
