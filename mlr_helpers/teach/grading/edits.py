@@ -42,7 +42,7 @@ def describe_edits(path: Path, term: list[ClassResults], overrides_path: Path) -
         )
     if unknown_count:
         lines.append(f"{unknown_count} of its rows have an unknown or ambiguous id. Check those.")
-    return [*lines, f"{'Then delete' if edits else 'No score needs an override. Delete'} {path}."]
+    return [*lines, f"When you have finished with {path}, move or delete it."]
 
 
 def get_cells(row: Row) -> dict[str, str]:
