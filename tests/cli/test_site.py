@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mlr_helpers.teach import course
+from mlr_helpers.teach.site.pages import build_site
 from mlr_helpers.teach.writers import site as exercises
 from tests.support.decks import make_code_cell, make_markdown_cell, make_png, write_notebook
 from tests.support.notebooks import run_cli
@@ -181,3 +182,12 @@ def test_invalid_formula_names_the_cell_and_writes_nothing(directory, capsys):
     assert run_cli("site", "--out", "site") == 1
     assert f"{LESSON}.ipynb, cell 2" in capsys.readouterr().err
     assert not (directory / "site").exists()
+
+
+def test_book_is_linked_from_the_start_page_and_from_each_menu(directory):
+    files = build_site(directory, book=b"%PDF").files
+    assert files["course.pdf"] == b"%PDF"
+    start_page = BeautifulSoup(files["index.html"], "html.parser")
+    assert start_page.select_one(".toolbar a[href='course.pdf']")
+    exercises = BeautifulSoup(files[f"exercises/{LESSON}.html"], "html.parser")
+    assert exercises.select_one(".sidebar-tree a[href='../course.pdf']").text == "The book (PDF)"

@@ -16,7 +16,9 @@ def build_zip(files: Mapping[str, bytes]) -> bytes:
     """Return a zip file that depends only on `files`, so that a rebuild does not change it."""
     with ZipFile(buffer := BytesIO(), "w") as archive:
         for name, content in sorted(files.items()):
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+            member = ZipInfo(name)
+            member.external_attr = 0o644 << 16  # the file's mode
+            archive.writestr(member, content, ZIP_DEFLATED)
     return buffer.getvalue()
 
 

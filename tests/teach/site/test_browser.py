@@ -189,13 +189,14 @@ def test_wide_table_is_split_with_every_cell_and_its_row_label(page, urls):
     assert np.array_equal(np.hstack(blocks), whole)
 
 
-def test_small_figure_says_that_it_enlarges_and_does(page, urls):
+@pytest.mark.parametrize("name", [LESSON, "exercises/07_diagnostics"])
+def test_small_figure_says_that_it_enlarges_and_does(page, urls, name):
     page.set_viewport_size(PHONE)
-    page.goto(f"{urls['http']}{LESSON}.html")
-    link = page.locator("a.enlarge:visible").first
-    assert "Enlarge" in link.evaluate("link => getComputedStyle(link, '::after').content")
-    link.click()
-    assert page.locator("dialog img").bounding_box()["width"] > 1.5 * link.bounding_box()["width"]
+    page.goto(f"{urls['http']}{name}.html")
+    figure = page.locator("figure:not(:has(.mlr-view)):visible").first
+    assert "Enlarge" in figure.evaluate("figure => getComputedStyle(figure, '::after').content")
+    figure.click()
+    page.wait_for_function("() => document.querySelector('dialog img').width > 1.5 * innerWidth")
     page.get_by_role("button", name="Close").click()
     expect(page.locator("dialog")).to_have_count(0)
 

@@ -146,8 +146,8 @@ def detect_decimal_mark(cells: list[tuple[str, str]], separator: str) -> str:
         return "." if balance > 0 else ","
     for position, text, point, comma in readings:
         if point and comma and point != comma and ("," in text or separator == ";"):
-            cause = f"{position}: {text} can be {point} or {comma}. Choose the decimal mark."
-            raise DataError(cause, code="decimal_mark")
+            cause = f"{text} is {point} if the decimal mark is a point, and {comma} if a comma"
+            raise DataError(f"{position}: {cause}. Which does the table use?", code="decimal_mark")
     return "."
 
 

@@ -158,7 +158,7 @@ function enableDrawerKeys() {
 /** Show a figure or reduced output at its full size, in a dialog that scrolls. */
 function enableEnlarging() {
   document.querySelector("article").addEventListener("click", (event) => {
-    const source = event.target.closest("a.enlarge, pre.reduced");
+    const source = event.target.closest("figure:has(> img, > .enlarge), pre.reduced");
     if (!source || event.ctrlKey || event.metaKey || !getSelection().isCollapsed) return;
     event.preventDefault();
     const dialog = createElement("dialog", "", { className: "enlarged" });

@@ -164,7 +164,7 @@ def test_controls_settle_names_people_and_thousands(reader):
     assert reader.read_text("#source-message").startswith("Line 1 ")
     reader.fill({"names": "Owner, House price, Floor area"})
     assert reader.read_text("#source-message").startswith("Line 2: 245,000")
-    reader.click("#source-message button:has-text('Point')")
+    reader.click("#source-message button:has-text('point')")
     data = {"House price": [245_000, 312_000, 279_000, 308_000], "Floor area": [14, 16, 17, 19]}
     assert_steps_match(reader, mlr.by_hand(data, "House price", ["Floor area"], inference=True))
     reader.page.select_option("[name=response]", "Floor area")

@@ -202,7 +202,7 @@ function showSourceError([code, text] = []) {
   message.replaceChildren(text ?? "");
   getControl("text").ariaInvalid = Boolean(text);
   if (code === "decimal_mark") {
-    const buttons = [createButton("Point: 1,234.5", selectMark(".")), createButton("Comma: 1.234,5", selectMark(","))];
+    const buttons = [createButton("A decimal point", selectMark(".")), createButton("A decimal comma", selectMark(","))];
     message.append(createContainer("span", "button-row", ...buttons));
   } else if (code === "limit") {
     message.append(" For a larger table, ", createElement("a", "use the notebooks", { href: "notebooks.html" }), ".");
@@ -272,7 +272,9 @@ function showFeedback(errors, verdict) {
     field.dataset.status = status;
     field.lastChild.textContent = invalid.length ? errors[invalid[0].name][1] : (outcome?.text ?? "");
     if (outcome?.expected && status !== "correct" && inputs.length === 1) {
-      field.lastChild.append(createElement("span", `Right value: ${outcome.expected}`));
+      const expected = outcome.expected.replace("-", "−").replace(" ", "\xa0");
+      const label = status === "rounded" ? "Unrounded" : "Right value";
+      field.lastChild.append(createElement("span", `${label}: ${expected}`));
     }
     for (const input of inputs) input.ariaInvalid = invalid.includes(input) || wrongKeys.includes(input.name);
     if (invalid.length || (outcome && name === verdict.firstError)) field.closest("details")?.setAttribute("open", "");
@@ -313,7 +315,8 @@ function showResult({ errors, table, model, work, verdict }) {
   getElement("model-message").textContent = errors.model?.[1] ?? "";
   showSourceError(errors.source);
   const hasNewTable = renderChildren("table-preview", table, () => (table ? createPreview(table) : []));
-  if (table) getControl("names").placeholder = table[0].map(([name]) => name).join(", ");
+  const names = table?.[0].map(([name]) => name).join(", ");
+  getControl("names").placeholder = names ?? state.paste.text.trim().split("\n", 1)[0].slice(0, 600);
   if (model) showModel(model);
   const hasNewSteps = work && showWork(work, model);
   showControls();
@@ -333,6 +336,7 @@ function recordEntry({ name, value }) {
 function recordText(text, isReplacement) {
   // The options for reading one table could misread the next.
   state.paste = isReplacement ? createState(text).paste : { ...state.paste, text };
+  if (isReplacement && !state.isEdited) state.entries = createState().entries; // the example's
   if (isReplacement) state.model = { ...createState().model, method: state.model.method };
 }
 
@@ -347,6 +351,8 @@ function enableControls() {
   getControl("text").addEventListener("beforeinput", ({ target }) => {
     isReplacingText = target.selectionEnd - target.selectionStart === target.value.length;
   });
+  // The reader then only corrects the names, or adds the commas.
+  getControl("names").onfocus = ({ target }) => (target.value ||= target.placeholder);
   calculator.addEventListener("input", ({ target, inputType }) => {
     const { name, value } = target;
     if (!name) return;
