@@ -71,8 +71,8 @@ def test_every_output_that_the_manual_names_exists(directory):
     assert [name for name in names if not (directory / name).exists()] == []
 
 
-def test_first_question_has_under_25_lines_of_code(directory):
-    assert len([*filter(None, (directory / "carseats.py").read_text().splitlines())]) < 25
+def test_first_question_has_under_25_lines(directory):
+    assert len((directory / "carseats.py").read_text().splitlines()) < 25
 
 
 def test_reference_example_passes_the_check(tmp_path):
