@@ -1,6 +1,6 @@
 -- Calls the functions of book.typ for the elements that pandoc would write as plain blocks.
 
-local BLOCK_CLASSES = { "guess-space", "entry", "two-columns", "aside", "solution", "result", "data-caption" }
+local BLOCK_CLASSES = { "guess-space", "entry", "two-columns", "aside", "solution", "keep-with-next", "data-caption" }
 
 local function call_block(name, content)
   return { pandoc.RawBlock("typst", "#" .. name .. "["), pandoc.Div(content), pandoc.RawBlock("typst", "]") }
@@ -39,12 +39,13 @@ function Table(element)
   return call_block(element.classes:includes("numbers") and "number-table" or "text-table", { element })
 end
 
--- Code stays with its output, and a sentence with the formula or table that it introduces.
+-- Code stays with its output, and a sentence with the formula, table or question that it introduces.
 function Blocks(blocks)
   local result = pandoc.Blocks({})
   for index, block in ipairs(blocks) do
     local next_block = blocks[index + 1]
-    local is_introduction = block.t == "Para" and pandoc.utils.stringify(block):match(":%s*$")
+    local is_introduction = block.t == "Para"
+      and (pandoc.utils.stringify(block):match(":%s*$") or next_block and next_block.t == "BlockQuote")
     local has_output = block.t == "CodeBlock" and block.classes:includes("python") and next_block
       and (next_block.t == "CodeBlock" or next_block.t == "RawBlock")
     result:extend(next_block and (is_introduction or has_output) and call_block("keep-with-next", { block }) or { block })

@@ -104,7 +104,6 @@
 }
 #let aside(body) = block(text(font: sans, size: 9pt, fill: muted, body))
 #let data-caption(body) = block(sticky: true, width: 100%, below: 0.6em, align(center, text(size: 9.5pt, body)))
-#let result(body) = keep-with-next(body)
 #let solution(body) = { set text(size: 10pt); body }
 #let two-columns(body) = { set text(size: 9.5pt); set par(justify: false); columns(2, gutter: 7mm, body) }
 #let entry(body) = block(spacing: 0.75em, breakable: false, inset: (left: 1em), { set par(first-line-indent: (amount: -1em, all: true)); body })
