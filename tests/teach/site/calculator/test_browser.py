@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from urllib.parse import urlencode
 
 import numpy as np
@@ -75,8 +76,16 @@ def list_tokens(text):
 
 def assert_steps_match(reader, work):
     expected = BeautifulSoup(render_markdown(work._repr_markdown_()), "html.parser")
+    tokens = list_tokens(expected.get_text(" "))
+    # On the phone, wide matrices and tables are in blocks of columns, which changes the order.
+    fitted = BeautifulSoup(reader.page.inner_html("#step-list"), "html.parser")
+    for table in fitted.select(".split"):
+        table.decompose()
+    assert Counter(list_tokens(fitted.get_text(" "))) >= Counter(tokens)
+    assert reader.page.evaluate(FIND_HIDDEN_SCRIPT) == []
+    reader.page.evaluate("resetLayout()")
     actual = BeautifulSoup(reader.page.inner_html("#step-list"), "html.parser")
-    assert list_tokens(actual.get_text(" ")) == list_tokens(expected.get_text(" "))
+    assert list_tokens(actual.get_text(" ")) == tokens
     assert not re.search(r"[$\\]", actual.text)
     characters = set("".join(math.text for math in actual("math")))
     assert characters - set(MATH_CHARACTERS) <= {"\N{FUNCTION APPLICATION}"}
