@@ -1,8 +1,11 @@
 """The one rendering of an assignment's questions for a variant, which every writer lays out."""
 
+import math
 import re
+import sys
+import threading
 from base64 import b64decode
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
@@ -10,6 +13,7 @@ from hashlib import sha256
 from html import unescape
 from itertools import batched, chain
 from mimetypes import guess_extension
+from multiprocessing import get_context
 from os import process_cpu_count
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -34,11 +38,10 @@ from mlr_helpers.teach.exercises.questions import (
 from mlr_helpers.teach.exercises.variants import PRACTICE
 from mlr_helpers.teach.notebooks import get_tags
 
-from .outputs import CellRunner, isolate_settings
+from .outputs import CellRunner, Layouts, isolate_settings
 from .tables import render_component, render_critical_values
 
-MIN_PARALLEL_FIGURE_COUNT = 20  # fewer do not repay the imports of the worker processes
-VARIANTS_PER_TASK = 5
+MIN_FIGURES_PER_PROCESS = 10  # fewer do not repay a worker's start
 DATA_URI = re.compile(r'(src|href)="data:([\w/+.-]+);base64,([^"]*)"(?: download="([^"]*)")?')
 
 type Outputs = dict[tuple[int, str], Markup]  # by section index, and cell source or question name
@@ -128,6 +131,7 @@ class Renderer:
     ) -> None:
         self.assignment, self.medium, self.with_working = assignment, medium, with_working
         self.image_format = image_format or ("png" if medium == "quiz" else "svg")
+        self.layouts: Layouts = {}
         self.texts = read_texts(assignment)
         self.cells = [
             [*text.introduction, *(*item.prompt for item in text.questions)] for text in self.texts
@@ -161,7 +165,7 @@ class Renderer:
         with isolate_settings():
             for index, section in enumerate(self.assignment.sections):
                 part = section.generate(variant)
-                runner = CellRunner(part, self.medium, self.image_format)
+                runner = CellRunner(part, self.medium, self.image_format, self.layouts)
                 for cell in filter(has_output, self.cells[index]):
                     with section.file.locate_errors(cell.source):
                         outputs[index, cell.source] = runner.run_cell(cell)
@@ -231,28 +235,30 @@ class Renderer:
             str(self.render_markdown(text)).strip().removeprefix("<p>").removesuffix("</p>")
         )
 
-    def render_variants(self, variants: Sequence[str]) -> Iterator[list[RenderedQuestion]]:
-        """Yield the variants in order. Figures are slow, so many of them use every core."""
-        figure_count = sum("alt" in cell.metadata for cells in self.cells for cell in cells)
-        if figure_count * len(variants) < MIN_PARALLEL_FIGURE_COUNT or process_cpu_count() == 1:
-            return map(self.render_variant, variants)
-        names = tuple(question.name for question in self.assignment.questions)
-        options = (self.medium, self.image_format, self.with_working)
-        identifier = self.assignment.identifier  # a worker may have another working directory
-        identifier = identifier if self.assignment.is_lesson else str(Path(identifier).absolute())
-        run = partial(run_in_worker, identifier, names, options)
-        batches = get_executor().map(run, batched(variants, VARIANTS_PER_TASK, strict=False))
-        return map(self.render_variant, variants, chain.from_iterable(batches), strict=True)
-
-
-@cache
-def get_executor() -> ProcessPoolExecutor:
-    """Return the one pool, which a site's lessons share. It is shut down when Python exits."""
-    return ProcessPoolExecutor()
+    def render_variants(self, variants: Sequence[str]) -> list[list[RenderedQuestion]]:
+        """Return each variant's questions. Figures are slow, so many of them use every core."""
+        first_variant, *others = variants
+        outputs = [self.run_cells(first_variant)]
+        figure_count = sum(html.count("<figure>") for html in outputs[0].values()) * len(others)
+        process_count = min(process_cpu_count() or 1, figure_count // MIN_FIGURES_PER_PROCESS)
+        if process_count < 2:
+            outputs += map(self.run_cells, others)
+        else:
+            names = [question.name for question in self.assignment.questions]
+            options = (self.medium, self.image_format, self.with_working)
+            run = partial(run_in_worker, self.assignment.identifier, names, options)
+            batches = batched(others, math.ceil(len(others) / process_count), strict=False)
+            # A forked worker saves seconds of imports. Forking is unsafe with other threads.
+            can_fork = sys.platform == "linux" and threading.active_count() == 1
+            with ProcessPoolExecutor(
+                process_count, get_context("fork" if can_fork else None)
+            ) as pool:
+                outputs += chain.from_iterable(pool.map(run, batches))
+        return list(map(self.render_variant, variants, outputs, strict=True))
 
 
 def run_in_worker(
-    identifier: str, names: tuple[str, ...], options: tuple[str, str, bool], variants: Sequence[str]
+    identifier: str, names: list[str], options: tuple[str, str, bool], variants: Sequence[str]
 ) -> list[Outputs]:
     """Load the assignment again, because its generators cannot be pickled."""
     renderer = Renderer(load_assignment(identifier).select(names), *options)

@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 lazy import matplotlib as mpl
 lazy import matplotlib.pyplot as plt
 lazy from matplotlib.figure import Figure
+lazy from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from mlr_helpers.rendering.cells import parse_html_blocks, render_preformatted
 from mlr_helpers.rendering.markdown import render_markdown
@@ -29,6 +30,22 @@ from .tables import render_component, render_table
 PRINT_SCALE = 0.7  # of a figure's size; its 12 pt labels print at 8.4 pt
 PIXELS_PER_INCH = 96
 MIME_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
+
+type Layouts = dict[object, list[Any]]  # the positions of a figure's axes
+
+
+def apply_layout(figure: Figure, name: str, layouts: Layouts) -> None:
+    """Position the axes. That is half of a figure's cost, so variants with like labels share it."""
+    labels = [a.yaxis.get_major_formatter().format_ticks(a.get_yticks()) for a in figure.axes]
+    lengths = (max(map(len, texts), default=0) for texts in labels)
+    if (key := (name, *lengths)) not in layouts:
+        if isinstance(engine := figure.get_layout_engine(), ConstrainedLayoutEngine):
+            engine.set(w_pad=0.15, h_pad=0.08)  # inches, for another variant's outermost labels
+        if engine:
+            engine.execute(figure)
+        layouts[key] = [axes.get_position(original=True) for axes in figure.axes]
+    for axes, position in zip(figure.axes, layouts[key], strict=True):
+        axes.set_position(position)
 
 
 @contextmanager
@@ -48,8 +65,9 @@ def isolate_settings() -> Iterator[None]:
 class CellRunner:
     """The variables of one generated part. Use it within `isolate_settings`."""
 
-    def __init__(self, part: Part, medium: str, image_format: str) -> None:
+    def __init__(self, part: Part, medium: str, image_format: str, layouts: Layouts) -> None:
         self.part, self.medium, self.image_format = part, medium, image_format
+        self.layouts = layouts
         self.namespace = create_namespace(part)
         self.namespace["display"] = self.display_values
         self.values: list[Any] = []
@@ -67,8 +85,7 @@ class CellRunner:
         with redirect_stdout(self.stdout):
             for statement in ast.parse(cell.source if cell.cell_type == "code" else "").body:
                 value = self.run_statement(statement)
-        alt = cell.metadata.get("alt", "The figure for this question")
-        figures = [self.render_figure(plt.figure(n), alt) for n in plt.get_fignums()]
+        figures = [self.render_figure(plt.figure(n), cell) for n in plt.get_fignums()]
         # After a plotting call, any value but a table is an artist or an axis limit.
         is_table = isinstance(value, Given | pd.DataFrame | pd.Series)
         self.display_values(*([value] if is_table or (value is not None and not figures) else []))
@@ -83,18 +100,17 @@ class CellRunner:
         exec(compile(ast.Module([statement], []), "<cell>", "exec"), self.namespace)
         return None
 
-    def render_figure(self, figure: Figure, alt: str) -> Markup:
-        # With a layout engine, savefig draws twice. Apply the layout, and remove the engine.
-        if engine := figure.get_layout_engine():
-            engine.execute(figure)
+    def render_figure(self, figure: Figure, cell: NotebookNode) -> Markup:
+        apply_layout(figure, f"{figure.number} {cell.source}", self.layouts)
         metadata = {"Date" if self.image_format == "svg" else "Software": None}  # reproducible
         with mpl.rc_context({"figure.constrained_layout.use": False}):
-            figure.set_layout_engine(None)
+            figure.set_layout_engine(None)  # or savefig would apply it again
             figure.savefig(file := io.BytesIO(), format=self.image_format, metadata=metadata)
         scale = PRINT_SCALE if self.medium in ("paper", "book") else 1
         width, height = map(round, figure.get_size_inches() * PIXELS_PER_INCH * scale)
         plt.close(figure)
         uri = encode_data_uri(MIME_TYPES[self.image_format], file.getvalue())
+        alt = cell.metadata.get("alt", "The figure for this question")
         return render_component("figure", uri, width, height, alt)
 
     def is_preview(self, value: object, names: list[str]) -> bool:

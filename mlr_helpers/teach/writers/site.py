@@ -38,7 +38,7 @@ class ExercisePages:
         self.macros: Any = ENVIRONMENT.get_template("teach/writers/templates/site.html").module
         self.script_directory, self.variant_count = f"variants/{assignment.name}", len(VARIANTS)
         self.images: dict[str, bytes] = {}
-        variants = list(self.renderer.render_variants(VARIANTS))
+        variants = self.renderer.render_variants(VARIANTS)
         self.items, self.slots = variants[0], self.render_slots(variants[0])
         self.scripts = [self.render_script(*pair) for pair in enumerate(variants)]
 

@@ -168,11 +168,13 @@ def test_paper_has_each_kind_of_question_and_its_critical_values(own_assignment_
 
 
 def test_worker_processes_render_the_same_questions(monkeypatch):
-    monkeypatch.setattr(content, "MIN_PARALLEL_FIGURE_COUNT", 0)
+    monkeypatch.setattr(content, "MIN_FIGURES_PER_PROCESS", 1)
     monkeypatch.setattr(content, "process_cpu_count", lambda: 2)
-    renderer = Renderer(load_assignment("01").select(["plot"]), "paper")
-    [first], [second] = renderer.render_variants(["a", "b"])
-    assert first.prompt != second.prompt == renderer.render_variant("b")[0].prompt
+    assignment = load_assignment("01").select(["plot"])
+    _, [second], [third] = Renderer(assignment, "paper").render_variants(["a", "b", "c"])
+    assert (
+        second.prompt != third.prompt == Renderer(assignment, "paper").render_variant("c")[0].prompt
+    )
 
 
 def test_failing_cell_is_named(own_assignment_path, tmp_path):
