@@ -23,7 +23,7 @@ class Node:
     __mul__, __rmul__ = make_operator("*"), make_operator("*", True)
     __truediv__, __rtruediv__ = make_operator("/"), make_operator("/", True)
     __lt__, __gt__ = make_operator("<"), make_operator("<", True)
-    __pow__ = make_operator("**")
+    __pow__, __rpow__ = make_operator("**"), make_operator("**", True)
 
     def __init__(self, symbol: str, *operands: Any) -> None:
         self.symbol, self.operands = symbol, operands
