@@ -50,6 +50,6 @@ sheet.check("order", letters)
 
 # %% [markdown] tags=["explanation"]
 # The proof has two branches, which may come in either order, or be interleaved. One writes $b$ and
-# $e$ in terms of the errors, and applies the rule for covariances to reach $\sigma^2 CM$. The other
+# $e$ in terms of the errors, and applies the covariance rule to reach $\sigma^2 CM$. The other
 # goes from $X^\top M = 0$ to $CM = 0$, because $C$ ends in $X^\top$. The last line joins them.
 # <!-- check: 0, 0 -->

@@ -26,6 +26,7 @@ def generate(draw: Draw) -> Part:
             ("The intercept is a coefficient too.", [h, variance, sigma**2 * (n - 2)]),
             ("A variance needs σ², not σ.", [h, variance / sigma, expected_rss / sigma]),
         ],
+        follows={"variance": lambda v: sigma**2 * (1 - v["leverage"])},
     )
     leverages = {"observation": range(1, n), "leverage": [value / 100 for value in percents[:-1]]}
     return Part([question], {"leverages": leverages}, {"design": {"n": n, "sigma": sigma}})

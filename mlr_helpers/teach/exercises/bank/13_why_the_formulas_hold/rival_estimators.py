@@ -37,6 +37,7 @@ def generate(draw: Draw) -> Part:
                 [(c + d) @ (c + d), ols_variance, rival_variance],
             ),
         ],
+        follows={"variance of A": lambda v: v["variance of OLS"] + sigma**2 * v["Σd²"]},
     )
     a = np.array([*draw.integers(2, -2, 0), *draw.integers(2, 0, 2)]) * Fraction(1, 10)
     mean, variance = a @ (beta0 + beta1 * X), sigma**2 * (a @ a)
@@ -56,6 +57,7 @@ def generate(draw: Draw) -> Part:
             ),
             ("Square the bias before you add it.", [bias, variance, variance + bias]),
         ],
+        follows={"mean squared error": lambda v: v["variance"] + v["bias"] ** 2},
     )
     table = {"X": X, "A": (c + d).astype(float), "B": a.astype(float)}
     population = {"beta0": beta0, "beta1": beta1, "sigma": sigma}

@@ -1,6 +1,6 @@
 """A fitted logistic regression: a probability, an odds ratio and its meaning."""
 
-from math import exp
+from math import e, exp
 
 from mlr_helpers.teach.exercises import Choice, Draw, Numbers, Part, require
 
@@ -23,6 +23,10 @@ def generate(draw: Draw) -> Part:
             ("Undo a natural logarithm with exp.", [eta, 10**eta, 1 / (1 + 10**-eta)]),
             ("Include the intercept.", [eta - b0, exp(eta - b0), 1 / (1 + exp(b0 - eta))]),
         ],
+        follows={
+            "odds": lambda v: e ** v["log-odds"],
+            "probability": lambda v: v["odds"] / (1 + v["odds"]),
+        },
     )
     slopes = [b1, b1 - 1.96 * se, b1 + 1.96 * se]
     ratios = [exp(increase * slope) for slope in slopes]
@@ -44,6 +48,10 @@ def generate(draw: Draw) -> Part:
                 [exp(increase * b1 + z * se) for z in (0, -1.96, 1.96)],
             ),
         ],
+        follows={
+            "lower": lambda v: v["odds ratio"] / exp(increase * 1.96 * se),
+            "upper": lambda v: v["odds ratio"] * exp(increase * 1.96 * se),
+        },
     )
     factor = f"{exp(b2):.2f}"
     meaning = Choice(

@@ -72,6 +72,10 @@ def generate(draw: Draw) -> Part:
             ),
         },
         needs=["statistic"],
+        follows={
+            REJECT: lambda v: v["t"] < -v["critical value"],
+            FAIL_TO_REJECT: lambda v: -v["critical value"] < v["t"],
+        },
     )
     table = {"df": dfs, "tail 0.05": one_sided, "tail 0.025": two_sided}
     trial = {"n": n, "claim": claim, "b1": b1, "se": se}

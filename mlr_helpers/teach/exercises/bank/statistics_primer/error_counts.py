@@ -32,6 +32,9 @@ def generate(draw: Draw) -> Part:
                 [type_2_count, type_1_count, percent],
             ),
         ],
+        follows={
+            "percentage": lambda v: 100 * v["type I"] / (v["type I"] + useful_count - v["type II"])
+        },
     )
     drugs = {"useless": useless_count, "useful": useful_count}
     return Part(

@@ -33,6 +33,13 @@ def generate(draw: Draw) -> Part:
                 [b1, b0, rss + b1**2 * sxx],
             ),
         ],
+        follows={
+            "b0": lambda v: y.mean() - v["b1"] * X.mean(),
+            "RSS": lambda v: sum(
+                (y_i - v["b0"] - v["b1"] * X_i) ** 2
+                for X_i, y_i in zip(X.tolist(), y.tolist(), strict=True)
+            ),
+        },
     )
     s = sqrt(rss / 4)
     standard_error = Numbers(
@@ -49,6 +56,7 @@ def generate(draw: Draw) -> Part:
             ("A slope's SE divides s by the root of Σx², not of n.", [s, s / sqrt(6)]),
         ],
         needs=["line"],
+        follows={"s": lambda v: (v["RSS"] / 4) ** 0.5, "SE": lambda v: v["s"] / sqrt(sxx)},
     )
     return Part([line, standard_error], {"seedlings": {"X": X, "y": y}})
 

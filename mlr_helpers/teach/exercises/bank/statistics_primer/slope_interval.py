@@ -25,6 +25,7 @@ def generate(draw: Draw) -> Part:
             ("A line has two coefficients, so there are n − 2 df.", compute_interval(two_sided[2])),
             ("Multiply the SE by the critical value.", compute_interval(1)),
         ],
+        follows={"lower": lambda v: b1 - v["margin"], "upper": lambda v: b1 + v["margin"]},
     )
     table = {"df": dfs, "tail 0.05": one_sided, "tail 0.025": two_sided}
     return Part([question], {"critical_t": table}, {"study": {"n": n, "b1": b1, "se": se}})
