@@ -4,6 +4,7 @@ adapter                     the public functions, and the only module that needs
 problem, decimals           the input as fractions
 matrices, distributions     linear algebra on lists; the F and t distributions
 hand, normal, sums          the three methods, up to the coefficients
+weighted                    the weighted normal equations
 equation, inference         the steps that they share after that
 expressions, numerals       the formatting of a calculation; `blocks` and `steps` render it
 checking                    `check_values`, which uses `replay` on `formulas` and known `mistakes`
@@ -12,9 +13,9 @@ given, labels, verdicts     its input and its output
 
 from pathlib import Path
 
-lazy from .adapter import by_hand, normal_equation, solve_from_sums
+lazy from .adapter import by_hand, derive_model, normal_equation, solve_from_sums
 
-__all__ = ["by_hand", "list_portable_files", "normal_equation", "solve_from_sums"]
+__all__ = ["by_hand", "derive_model", "list_portable_files", "normal_equation", "solve_from_sums"]
 
 
 def list_portable_files() -> list[Path]:

@@ -10,16 +10,18 @@ import pandas as pd
 
 from mlr_helpers.errors import InvalidArgumentError, InvalidValueError
 from mlr_helpers.regression.design import Design, Term, build_design
+from mlr_helpers.regression.model import Model
 from mlr_helpers.regression.solvers import solve_least_squares
 from mlr_helpers.regression.validation import TableLike, to_intercept_flag, to_table
 
 from .decimals import remove_float_noise
-from .hand import derive_by_hand
+from .hand import PRODUCT_PAIRS, derive_by_hand
 from .matrices import Vector
 from .normal import derive_normal_equation
 from .problem import MAX_ROWS, MAX_TERMS, ExactProblem, build_problem, check_limit
-from .steps import Derivation
+from .steps import Derivation, Steps
 from .sums import derive_from_sums
+from .weighted import derive_weighted_fit
 
 type Row = Mapping[Any, object] | pd.Series | pd.DataFrame
 
@@ -171,6 +173,15 @@ def solve_from_sums(
     """
     at, intercept = dict(at) if isinstance(at, pd.Series) else at, to_intercept_flag(intercept)
     return label_coefficients(derive_from_sums(xtx, xty, yty, at, intercept, n, level))
+
+
+def derive_model(model: Model, inference: bool = False) -> Steps:
+    """Return the steps of `model`, by hand where that applies. A weighted fit has no inference."""
+    problem = replace(convert_design(model.design, None, 0.95), dropped_count=0)
+    if model.weights is not None:
+        return derive_weighted_fit(problem, [Fraction(str(w)) for w in model.weights.tolist()])
+    is_by_hand = problem.intercept and len(problem.symbols) in PRODUCT_PAIRS
+    return (derive_by_hand if is_by_hand else derive_normal_equation)(problem, inference)
 
 
 def label_coefficients(derivation: Derivation) -> Derivation:

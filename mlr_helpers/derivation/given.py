@@ -84,7 +84,10 @@ def resolve_name(keyword: str, formula_set: FormulaSet) -> str:
         subscript = problem.indices[problem.names.index(keyword)]
         raise UnknownNameError(f"Give the coefficient of {keyword} as b{subscript}.")
     if key in MATRIX_NAMES and "xtx" not in names:
-        raise UnknownNameError(f"{keyword} belongs to the matrix method. Use mlr.normal_equation.")
+        raise UnknownNameError(
+            f"{keyword} belongs to the matrix method. Use mlr.normal_equation, or set "
+            "use_matrices = True in the homework notebook."
+        )
     if HAND_NAME_PATTERN.fullmatch(key) and "xtx" in names:
         raise UnknownNameError(
             f"{keyword} belongs to the steps of mlr.by_hand. The matrix method starts from xtx "

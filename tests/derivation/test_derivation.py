@@ -6,9 +6,10 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 
 import mlr_helpers as mlr
-from mlr_helpers.derivation import adapter, problem
+from mlr_helpers.derivation import adapter, derive_model, problem
 from mlr_helpers.errors import InvalidArgumentError, LimitError
 
 parametrize_methods = pytest.mark.parametrize("method", [mlr.by_hand, mlr.normal_equation])
@@ -202,3 +203,24 @@ def test_at_takes_columns_of_one_value_and_its_error_names_the_predictors():
     for at in (4, {"Hours": 4}, {"hours": [4, 5]}):
         with pytest.raises(mlr.DataError, match=r"at=\{'hours': 1\}"):
             mlr.by_hand(data, "y", ["hours"], at)
+
+
+@pytest.mark.parametrize(
+    ("predictors", "intercept", "title"),
+    [
+        (FEATURES[:2], True, "Five extra"),
+        (FEATURES, True, "The design"),
+        (["age"], False, "The design"),
+    ],
+)
+def test_model_is_derived_by_hand_where_that_applies(predictors, intercept, title):
+    model = mlr.fit(HOUSES, "price", predictors, intercept)
+    assert repr(derive_model(model)).startswith(f"Step 1. {title}")
+
+
+def test_weighted_steps_match_statsmodels():
+    weights = [1, 2, 0.5, 0, 3, 1, 1, 4]
+    text = normalize_whitespace(derive_model(mlr.fit(POINTS, "y", X1_X2, weights=weights)))
+    expected = smf.wls("y ~ X1 + X2", POINTS, weights).fit().params
+    assert [value for value in expected if f"{value:#.10g}" not in text] == []
+    assert f"{POINTS['X1'] @ (POINTS['y'] * weights):.1f}" in text

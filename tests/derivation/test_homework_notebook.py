@@ -1,5 +1,9 @@
 """The homework notebook runs when only its table is replaced."""
 
+import ast
+import re
+from fractions import Fraction
+
 import matplotlib.pyplot as plt
 import nbformat
 import pytest
@@ -59,3 +63,18 @@ def test_settings_select_the_model_and_the_matrix_method(settings, formula):
     expected = smf.ols(formula, mlr.load("eight_points")).fit()
     work = run_notebook(**settings)["work"]
     assert work.check_values(theta=expected.params.round(4)).correct == ["theta"]
+
+
+@pytest.mark.parametrize(
+    ("table", "setting", "slope"),
+    [
+        ("y x\n1,200 1\n2,400 2\n3,600 3\n4,800 4\n", "decimal", None),
+        ("y x\n2 1\n4 2\n6 3\n8 4\n10 5\n12 6\n14 7\n3 -999\n", "missing", 2),
+    ],
+)
+def test_advice_names_a_setting_of_the_edit_cell(table, setting, slope):
+    with pytest.raises(mlr.DataError) as error:
+        run_notebook(table=table)
+    value = ast.literal_eval(re.search(rf"give {setting}=(\[.*?\]|'.')", str(error.value))[1])
+    work = run_notebook(table=table, **{setting: value})["work"]
+    assert work.coefficients["x"] == (slope or {".": 1200, ",": Fraction("1.2")}[value])

@@ -97,7 +97,7 @@ class Student:
         if self.style == "guard_digits":
             value, is_kept = round_entries(value, self.guard_digits), True
         shown = round_entries(value)
-        format_entries = np.vectorize(lambda x: f"{x:.{self.count_decimals(x)}f}", otypes=[object])
+        format_entries = np.vectorize(lambda x: f"{x:z.{self.count_decimals(x)}f}", otypes=[object])
         self.written[name] = format_entries(shown).tolist()
         return (value if is_kept else shown)[()]
 
