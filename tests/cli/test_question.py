@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import shutil
 import zlib
 from pathlib import Path
 
@@ -167,3 +168,17 @@ def test_corrected_key_applies_and_changed_data_is_not_marked(old, new, expected
     notebook = notebooks.answer_handout(assign_handout(), {"shops/mean": True}, "ann")
     write_question(SOURCE.replace(old, new))
     assert grade_question(notebook) == expected
+
+
+@pytest.mark.parametrize("rerun", [False, True], ids=["stored", "rerun"])
+def test_frozen_format_3_notebook_earns_recorded_marks(rerun, execute_notebook):
+    """Never regenerate the archive. Its answers: one wrong sum, slopes that follow from it, a
+    format error, a right choice, a right answer to an own question, and a written answer."""
+    shutil.unpack_archive(Path(__file__).parents[1] / "frozen" / "format_3" / "week.zip")
+    if rerun:
+        path = Path("in/work.ipynb")
+        notebooks.write_notebook(execute_notebook(notebooks.read_notebook(path)), path)
+    options = ["--roster", "roster.csv", "--out", "grades.csv", "--seed", "frozen"]
+    assert run_cli("grade", "week.toml", "in", *options) == 0
+    row = notebooks.read_gradebook(Path("grades.csv"))["0042"]
+    assert list(row.values()) == ["0042", "6", "11", "ok", "1", "2", "0", "1", "2", ""]

@@ -41,10 +41,9 @@ LOADING_FILE: ContextVar[QuestionFile] = ContextVar("LOADING_FILE")
 class QuestionFile:
     """One part. `source` and `tables` replace the file and its data in a student's handout."""
 
-    def __init__(
-        self, path: Path, source: str | None = None, tables: dict[str, str] | None = None
-    ) -> None:
-        self.path, self.tables = path, tables or {}
+    def __init__(self, path: Path, source: str | None = None, tables: Sequence[str] = ()) -> None:
+        self.path, self.tables = path, list(tables)  # as JSON, in the order of the read_data calls
+        self.unread_tables = iter(tables)
         self.is_own = source is not None or not path.resolve().is_relative_to(BANK_DIRECTORY)
         with self.locate_errors():
             source = path.read_text(encoding="utf-8-sig") if source is None else source
@@ -122,14 +121,14 @@ def read_data(name: str, columns: Sequence[str] | None = None, **options: Any) -
     """
     if (file := LOADING_FILE.get(None)) is None:
         raise InvalidArgumentError("Call read_data in a question file, outside any function.")
-    if (key := repr([name, columns, options])) not in file.tables:
+    if (text := next(file.unread_tables, None)) is None:
         table = read_table(file.path.parent / name, **options)
         if unknown_names := [column for column in columns or [] if column not in table]:
             raise make_unknown_name_error("column", unknown_names[0], table)
         values = table[list(columns or table)].to_dict("list")
-        file.tables[key] = json.dumps(values, default=str)
+        file.tables.append(text := json.dumps(values, default=str))
     # The instructor also gets the table by way of JSON, so that both have the same dtypes.
-    return pd.DataFrame(json.loads(file.tables[key]))
+    return pd.DataFrame(json.loads(text))
 
 
 def pack_files(files: Iterable[QuestionFile]) -> str:
