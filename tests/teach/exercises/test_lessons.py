@@ -218,11 +218,11 @@ def test_known_mistake_receives_its_hint_and_loses_marks(lesson):
 
 
 @pytest.mark.parametrize(
-    "hint", ["RAW_SUMS", "CROSS_SIGN", "ROUNDED_EARLY", "NO_ONES", "SLOPES_SWAPPED", "N_FOR_DF"]
+    "hint", ["raw_sums", "cross_sign", "rounded_early", "no_ones", "slopes_swapped", "n_for_df"]
 )
 def test_common_mistake_is_used_by_some_question(hint):
     questions = [item for lesson in list_lesson_ids() for item in load_lesson(lesson).questions]
-    assert getattr(hints, hint) in {
+    assert hints.HINTS[hint] in {
         text for question in questions for text, _ in list_mistaken_answers(question)
     }
 

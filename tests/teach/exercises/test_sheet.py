@@ -131,10 +131,13 @@ def test_lesson_1_hints_match_independently_computed_mistakes(sheet, check):
     pairs = [("X1", "X1"), ("X2", "X2"), ("X1", "X2"), ("X1", "y"), ("X2", "y")]
     predictors = ["X1", "X2"]
     assert hints.RAW_SUMS in check("sums", [raw.loc[pair] for pair in pairs])
+    check("sums", ...)  # otherwise the slopes below would follow from those sums
     through_origin = sm.OLS(table["y"], table[predictors]).fit().params
     assert hints.RAW_SUMS in check("slopes", through_origin)
     flipped = S.loc[predictors, predictors] * np.array([[1, -1], [-1, 1]])
-    assert hints.CROSS_SIGN in check("slopes", np.linalg.solve(flipped, S.loc[predictors, "y"]))
+    assert hints.HINTS["cross_sign"] in check(
+        "slopes", np.linalg.solve(flipped, S.loc[predictors, "y"])
+    )
     _, b1, b2 = fit_ols(table, *predictors).params
     assert hints.SLOPES_SWAPPED in check("slopes", [b2, b1])
     assert "two simple regressions" in check(
@@ -145,7 +148,7 @@ def test_lesson_1_hints_match_independently_computed_mistakes(sheet, check):
     assert "Right so far: b1. Marks: 1 of 2." in check("slopes", [b1, 99])
     b1, b2 = round(b1, 3), round(b2, 3)
     b0 = table["y"].mean() - b1 * table["X1"].mean() - b2 * table["X2"].mean()
-    assert hints.ROUNDED_EARLY in check("intercept", [b0, b0 + b1 * day.X1 + b2 * day.X2])
+    assert hints.HINTS["rounded_early"] in check("intercept", [b0, b0 + b1 * day.X1 + b2 * day.X2])
 
 
 def test_lesson_1_has_small_integers_and_matches_statsmodels():
