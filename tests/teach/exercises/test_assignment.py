@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,8 @@ from mlr_helpers.errors import DataError
 from mlr_helpers.teach.assignments.handouts import Handout
 from mlr_helpers.teach.exercises.assignment import list_lesson_ids, load_assignment
 from mlr_helpers.teach.exercises.question_files import BANK_DIRECTORY
-from mlr_helpers.teach.grading.submissions import parse_notebook
+from mlr_helpers.teach.grading.marking import mark_submission
+from mlr_helpers.teach.grading.submissions import parse_notebook, parse_submission
 from tests.support import notebooks
 
 
@@ -138,3 +140,13 @@ def test_generating_questions_imports_no_notebook_library():
         "assert not {'jupytext', 'nbformat'} & {*sys.modules}"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=BANK_DIRECTORY.parents[3])
+
+
+@pytest.mark.parametrize("directory", ["format_1", "format_2"])
+def test_part_added_to_a_lesson_does_not_change_the_marks_of_a_stored_notebook(directory):
+    path = Path(__file__).parents[2] / "frozen" / directory / "01_by_hand.json"
+    submission, lesson = parse_submission("a.ipynb", path.read_bytes()), load_assignment("01")
+    extended = replace(lesson, sections=[load_assignment("06").sections[0], *lesson.sections])
+    before, after = (mark_submission(submission, item, "frozen") for item in (lesson, extended))
+    assert before.marks
+    assert after == before
