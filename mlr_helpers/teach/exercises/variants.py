@@ -229,7 +229,7 @@ class Part:
 
     questions: Sequence[Question]
     tables: dict[str, Any] = field(default_factory=dict)
-    givens: dict[str, dict[str, float]] = field(default_factory=dict)
+    givens: dict[str, dict[str, Any]] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)
 
 
