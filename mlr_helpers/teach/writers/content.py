@@ -1,5 +1,6 @@
 """The one rendering of an assignment's questions for a variant, which every writer lays out."""
 
+import gc
 import math
 import re
 import sys
@@ -250,9 +251,9 @@ class Renderer:
             batches = batched(others, math.ceil(len(others) / process_count), strict=False)
             # A forked worker saves seconds of imports. Forking is unsafe with other threads.
             can_fork = sys.platform == "linux" and threading.active_count() == 1
-            with ProcessPoolExecutor(
-                process_count, get_context("fork" if can_fork else None)
-            ) as pool:
+            context = get_context("fork" if can_fork else None)
+            # Figures cause many garbage collections, which need not scan the imported modules.
+            with ProcessPoolExecutor(process_count, context, initializer=gc.freeze) as pool:
                 outputs += chain.from_iterable(pool.map(run, batches))
         return list(map(self.render_variant, variants, outputs, strict=True))
 
