@@ -2,38 +2,33 @@
 
 import argparse
 import json
-import re
 import sys
 from collections.abc import Hashable
 from dataclasses import fields, replace
-from itertools import combinations
 from math import isfinite
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from mlr_helpers.errors import DataError, InvalidArgumentError, InvalidValueError, Suggestion
-from mlr_helpers.io import ReadOptions, Table
-from mlr_helpers.io.number_parsing import contains_name
-from mlr_helpers.io.table import match_name, read_file
+from mlr_helpers.errors import DataError, InvalidArgumentError
+from mlr_helpers.io import ReadOptions
+from mlr_helpers.io.table import read_file
+from mlr_helpers.regression.design import get_labels
 from mlr_helpers.regression.model import Model, fit
-from mlr_helpers.regression.validation import is_categorical
-from mlr_helpers.teach.predictors import choose_predictors
+from mlr_helpers.teach.predictors import fit_usable_columns
 lazy from mlr_helpers.derivation import by_hand, normal_equation
 lazy from mlr_helpers.teach.report import write_report
+lazy from mlr_helpers.teach.sentences import describe_slopes
 
 from .messages import format_diagnostic, format_flag
-
-MAX_CROSSED_FACTORS = 10
+from .terms import LOGARITHM, TermParser
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     description = "a text table, a workbook or a Stata file; - for standard input"
     add("file", type=Path, metavar="FILE", help=description)
-    add("--target", required=True, metavar="Y", help="the response: the column to predict")
-    description = "columns, products (a:b), a*b for a b a:b, or powers (x^2)"
+    add("--target", required=True, metavar="Y", help='the column to predict, or "log(y)"')
+    description = "columns, products (a:b), a*b for a b a:b, powers (x^2) or logarithms (log(x))"
     add(
         "--predictors",
         nargs="+",
@@ -68,10 +63,13 @@ def run_command(arguments: argparse.Namespace) -> None:
     if arguments.steps and arguments.weights:
         raise InvalidArgumentError("--steps derives an unweighted fit. Omit --steps or --weights.")
     options = ReadOptions(**{f.name: getattr(arguments, f.name) for f in fields(ReadOptions)})
+    if logarithm := LOGARITHM.fullmatch(arguments.target):
+        options = replace(options, target=logarithm[2])
     data = read_file(sys.stdin.buffer if str(file) == "-" else file, options)
     location, notes = data.findings.location, list(map(format_diagnostic, data.findings.notes))
+    parser = TermParser(data)
     try:
-        model, excluded = _fit_model(data, arguments)
+        model, excluded = _fit_model(parser, arguments)
         anova = model.compute_anova() if arguments.anova else None
         steps = _format_steps(model) if arguments.steps else None
     except DataError as error:
@@ -87,90 +85,41 @@ def run_command(arguments: argparse.Namespace) -> None:
             notes.append(f"{replace(location, rows=rows.tolist())}: left out for a {reason}.")
     if report:
         title = None if str(file) == "-" else file.name
-        write_report(model, report, data, excluded, title, format_option=format_flag)
+        settings: dict[str, Any] = {"format_option": format_flag, "logarithms": parser.logarithms}
+        write_report(model, report, data, excluded, title, **settings)
         notes.append(f"The report is in {report}.")
     if arguments.json:
         print(_serialize_model(model, anova, steps))
         sys.stderr.writelines(f"{note}\n" for note in notes + model.notes)
     else:
-        sections = [steps, model, anova, "\n".join(notes) or None]
+        slopes = describe_slopes(model, parser.logarithms) if parser.logarithms else {}
+        sections = [
+            steps,
+            model,
+            "\n".join(slopes.values()) or None,
+            anova,
+            "\n".join(notes) or None,
+        ]
         print(*(section for section in sections if section is not None), sep="\n\n")
 
 
-def _fit_model(data: Table, arguments: argparse.Namespace) -> tuple[Model, dict[Hashable, str]]:
+def _fit_model(parser: TermParser, arguments: Any) -> tuple[Model, dict[Hashable, str]]:
     """Return the model, and the reason for each column that was excluded by default."""
-    target, intercept = _find_numeric_column(data, arguments.target), not arguments.no_intercept
-    weights = arguments.weights and _find_numeric_column(data, arguments.weights)
-    excluded: dict[Hashable, str] = {}
+    data, intercept = parser.data, not arguments.no_intercept
+    target = parser.parse_numeric_column(arguments.target)
+    weights = arguments.weights and parser.parse_numeric_column(arguments.weights)
+    response = parser.logarithms.get(target, target)
+    model, excluded = None, dict[Hashable, str]()
     if arguments.predictors:
-        predictors = _parse_predictors(arguments.predictors, list(data.columns))
+        predictors = parser.parse_predictors(arguments.predictors)
     else:
-        predictors, excluded = choose_predictors(data, target, intercept=intercept, weights=weights)
-    for predictor in predictors:
-        for name in predictor if isinstance(predictor, tuple) else [predictor]:
-            _check_column(data, str(name))
-    return fit(data, target, predictors, intercept, weights=weights), excluded
-
-
-def _find_numeric_column(data: Table, text: str) -> str:
-    """Return the column that matches `text`, which must hold numbers."""
-    try:
-        _check_column(data, name := match_name(text, data.columns))
-    except DataError as error:
-        cause, suggestions = error.diagnostic.cause, error.diagnostic.suggestions
-        if error.diagnostic.code == "unknown_name" and contains_name(data.iloc[:100, 0], text):
-            cause += " The table seems to be transposed: put the names in the top row."
-        suggestions = [s for s in suggestions if s.option != "categories"]
-        error.diagnostic = replace(error.diagnostic, cause=cause, suggestions=suggestions)
-        raise
-    if is_categorical(data[name]):
-        line: Any = data[name].first_valid_index()
-        cause = f"{data[name][line]!r} is not a number. The target and the weights must be numbers."
-        location = replace(data.findings.location, rows=[line], column=name)
-        raise InvalidValueError(cause, location, code="categorical_target")
-    return name
-
-
-def _parse_predictors(texts: list[str], names: list[str]) -> list[Hashable]:
-    """Return the distinct predictors in order. A product is a tuple, and a*b is a, b and a:b."""
-    products: dict[tuple[str, ...], tuple[str, ...]] = {}
-    for text in texts:
-        parts = [text] if contains_name(names, text) else text.replace("**", "^").split("*")
-        if len(parts) > MAX_CROSSED_FACTORS:
-            raise InvalidArgumentError(f"Cross at most {MAX_CROSSED_FACTORS} columns with *.")
-        crossed = [_parse_factors(part, names) for part in parts]
-        for size in range(1, len(crossed) + 1):
-            for factors in (sum(subset, ()) for subset in combinations(crossed, size)):
-                products.setdefault(tuple(sorted(factors)), factors)
-    return [factors if factors[1:] else factors[0] for factors in products.values()]
-
-
-def _parse_factors(text: str, names: list[str]) -> tuple[str, ...]:
-    """Return the column named `text`, or else the factors of a product such as a:b or x^2."""
-    try:
-        return (match_name(text, names),)
-    except DataError:
-        if set(re.split(", *", text.strip(","))) <= set(names):
-            raise InvalidArgumentError("Separate the predictors with spaces, not commas.") from None
-        if not re.search(r".[:^].", text):
-            raise
-    factors = []
-    for part in text.split(":"):
-        match = re.fullmatch(r"(.+)\^([1-9]\d?)", part)
-        name, power = match.groups() if match else (part, 1)
-        factors += [match_name(name, names)] * int(power)
-    return tuple(factors)
-
-
-def _check_column(data: Table, name: str) -> None:
-    """Raise an error that names the line, if the column cannot be fitted."""
-    data.check_columns([name])
-    if (column := data[name]).dtype == float and (is_infinite := np.isinf(column)).any():
-        cause = f"'{column[line := is_infinite.idxmax()]}' is infinite."
-        cause += " A log of zero or a division by zero does this. Correct or empty the cell."
-        suggestion = Suggestion("To leave such rows out", "missing", [str(column[line])])
-        location = replace(data.findings.location, rows=[line], column=name)
-        raise InvalidValueError(cause, location, [suggestion], "infinite")
+        usable = data.drop(columns=list(parser.logarithms.values()))
+        model, predictors, excluded = fit_usable_columns(usable, target, None, intercept, weights)
+    for name in (name for predictor in predictors for name in get_labels(predictor)):
+        if parser.logarithms.get(name, name) == response:
+            raise InvalidArgumentError(f"{response!r} is the target, so it cannot be a predictor.")
+        parser.check_column(name)
+    return model or fit(data, target, predictors, intercept, weights=weights), excluded
 
 
 def _format_steps(model: Model) -> str:

@@ -16,15 +16,18 @@ from mlr_helpers import errors
 from mlr_helpers.errors import AmbiguousDataError, InvalidValueError, Location, Suggestion
 
 from . import number_parsing as parsing
-from .number_parsing import CURRENCY, ParsedNumber, is_missing, normalize_text, parse_number
+from .number_parsing import CURRENCY, FLAG, ParsedNumber, is_missing, normalize_text, parse_number
 from .source import RowSource, format_excerpt
 
 MAX_LABELS = 20_000  # a column with more holds names, which need no merging
+GENOTYPE = re.compile(r"(?:([a-z]\d?)/?\1[ ;]?)+", re.IGNORECASE)  # such as AaBb
 ABBREVIATIONS = [{"y": "yes", "n": "no"}, {"m": "male", "f": "female"}]
 
 
 class ColumnParser:
     """`cells` holds the distinct cells, and `codes` holds each row's index into `cells`."""
+
+    is_first = False  # whether it is the table's first column
 
     def __init__(
         self, source: RowSource, name: str, lines: np.ndarray, cells: Any, missing: Collection[str]
@@ -48,7 +51,9 @@ class ColumnParser:
             if not is_missing(cell)
         }
         valid = {code: number for code, number in parsed.items() if number}
-        if len({number.unit for number in valid.values()}) > 4:  # such as street addresses
+        if (
+            sum(not FLAG.fullmatch(unit) for unit in {n.unit for n in valid.values()}) > 4
+        ):  # such as street addresses
             valid = {code: number for code, number in valid.items() if not number.unit}
         is_row_majority = 2 * self.counts[list(valid)].sum() >= self.counts[list(parsed)].sum()
         is_value_majority = len(valid) > 2 and 2 * len(valid) > len(parsed)
@@ -66,15 +71,20 @@ class ColumnParser:
         return max(units, key=lambda unit: (bool(re.fullmatch(CURRENCY, unit)), units[unit]))
 
     def is_irregular(self, row: int) -> bool:
-        """Return whether the cell in `row` is the column's only blank, or is text among numbers."""
-        code = self.codes[row]
-        return not self.numbers.get(code, True) or (self.cells[code], self.counts[code]) == ("", 1)
+        """Return whether the cell in `row` is one of a few blanks, or is text among numbers."""
+        is_rare = self.counts[code := self.codes[row]] <= min(4, len(self.codes) / 3)
+        return not self.numbers.get(code, True) or (self.cells[code] == "" and bool(is_rare))
 
-    def is_word_among_ids(self, row: int) -> bool:
-        """Return whether the cell in `row` has no digit, unlike nearly all the other cells."""
-        cells = [self.cells[self.codes[row]], *self.cells[:20]]
-        has_digit = [bool(re.search(r"\d|^-?inf$", str(cell))) for cell in cells]
-        return not has_digit[0] and sum(has_digit) >= max(5, len(cells) - 3)
+    @cached_property
+    def words(self) -> list:
+        """`cells`, with each number replaced by an empty cell."""
+        return ["" if self.numbers.get(code) else cell for code, cell in enumerate(self.cells)]
+
+    def find_recurring_rows(self) -> list[int]:
+        """Return the rows of a label that alone recurs between others, as a subtotal's does."""
+        codes = np.flatnonzero(np.bincount(self.codes[np.diff(self.codes, append=-1) != 0]) > 1)
+        is_found = len(codes) == 1 and not self.numbers and len(self.cells) > 3
+        return np.flatnonzero(self.codes == codes[0]).tolist() if is_found else []
 
     def is_annotation(self) -> bool:
         """Return whether the column is empty in most rows and in the last, as remarks are."""
@@ -118,12 +128,17 @@ class ColumnParser:
         mark = self.mark or decimal or self._infer_mark(valid, other_marks)
         # $5 among plain amounts is another amount, but 5% among plain fractions is ambiguous.
         units = {self.unit, ""} if re.fullmatch(CURRENCY, self.unit) else {self.unit}
+        all_units = {number.unit for number in valid.values()}
+        if len(all_units) > 1 and all(map(FLAG.fullmatch, all_units - {""})):
+            if not is_declared:
+                raise self._make_flag_error(next(code for code in valid if valid[code].unit))
+            units = all_units
         values = {
             code: n.get_value(mark, is_declared) for code, n in valid.items() if n.unit in units
         }
         if invalid := [code for code in self.numbers if values.get(code) is None]:
             raise self._make_cell_error(invalid, mark)
-        if self.unit:
+        if self.unit and units <= {self.unit, ""}:
             code = next(code for code in values if valid[code].unit)
             cause = f"was read as {values[code]}: the column's unit is {self.unit!r}."
             self._add_note("unit", code, cause)
@@ -159,12 +174,19 @@ class ColumnParser:
             self._add_note("decimal", code, cause, options[cell_mark])
         return mark
 
+    def _make_flag_error(self, code: int) -> AmbiguousDataError:
+        cause = "is a number with a unit, a footnote mark or a flag such as Eurostat's."
+        suggestion = Suggestion("To read the numbers without their marks", "numbers", [self.name])
+        return AmbiguousDataError(*self._cite_cell(code, cause), [suggestion], "flagged_number")
+
     def _make_cell_error(self, codes: list[int], mark: str) -> InvalidValueError:
         cells, number = [str(self.cells[code])[:200] for code in codes], self.numbers.get(codes[0])
         if cells[0].startswith("="):
             cause = "is a formula with no saved result. Open the file in a spreadsheet and save it."
             return InvalidValueError(*self._cite_cell(codes[0], cause), code="uncalculated_formula")
-        cause, suggestions = "is not a number", [self._suggest("categories")]
+        # Other advice comes before `missing`, which would leave out rows that may be real.
+        cause, are_levels = "is not a number", 2 * len(self.cells) <= len(self.codes)
+        suggestions = [self._suggest("categories")] * are_levels
         if number and number.get_value(mark) is None:
             cause += f" with a decimal {'point' if mark == '.' else 'comma'}"
             suggestions = [self._suggest("numbers")]
@@ -173,7 +195,7 @@ class ColumnParser:
         if other_count := self.counts[codes].sum() - 1:
             cause += f" ({other_count:,} more below it)"
         cause += ", so the column cannot be fitted. Correct or empty the cell."
-        suggestions.insert(0, Suggestion("To leave such rows out", "missing", cells[:8]))
+        suggestions += [Suggestion("To leave such rows out", "missing", cells[:30])]
         return InvalidValueError(*self._cite_cell(codes[0], cause), suggestions, "invalid_number")
 
     def _make_date_error(self) -> InvalidValueError | None:
@@ -189,7 +211,7 @@ class ColumnParser:
     def _parse_labels(self) -> Any:
         """Return booleans, ISO dates, or text with the spellings of each label merged."""
         cells = [] if self.source.separator else self.cells  # only a workbook has formulas
-        if formulas := [i for i, cell in enumerate(cells) if re.match(r"=[\w($]", str(cell))]:
+        if formulas := [i for i, cell in enumerate(cells) if re.match(r"=[\w($\[]", str(cell))]:
             raise self._make_cell_error(formulas, ".")
         exceeds_limit = len(self.cells) > MAX_LABELS
         labels = list(map(str if exceeds_limit else normalize_text, self.cells))
@@ -205,6 +227,9 @@ class ColumnParser:
         if len(levels) <= 6 and {label.casefold() for label in levels} <= {"true", "false"}:
             flags = [None if label in missing else label.casefold() == "true" for label in labels]
             return pd.array(flags, dtype="boolean" if None in flags else "bool")[self.codes]
+        genotypes = [label.casefold() for label in levels if GENOTYPE.fullmatch(label)]
+        if len(set(genotypes)) < len(genotypes):  # as a Categorical, `fit` keeps them apart
+            return pd.Categorical([None if x in missing else x for x in labels])[self.codes]
         if len(levels) <= min(max(40, 0.9 * len(self.codes)), MAX_LABELS):
             labels = self._merge_spellings(labels, missing)
         text = pd.array([None if label in missing else label for label in labels], dtype="str")
@@ -228,7 +253,10 @@ class ColumnParser:
                     groups[expansions[letter]] += groups.pop(letter)
         merged: dict[str, str] = {}
         for key, group in groups.items():
-            if len(group) > 1 and not (len(key) == 2 and key[0] == key[1]):  # AA, Aa: genotypes
+            # Case may distinguish symbols, such as Mg and mg. `fit` refuses what is not merged.
+            is_word = len(key) > 2 or key in ("no", "ja")
+            is_word &= all(x.isupper() or not re.search(r"[a-z][A-Z]", x) for x in group)
+            if len(group) > 1 and (is_word or len({x.replace(" ", "") for x in group}) == 1):
                 merged |= dict.fromkeys(group, group.most_common(1)[0][0])
         if changed := [label for label in merged if merged[label] != label]:
             others = f", and likewise {errors.format_list(changed[1:], 4)}" if changed[1:] else ""

@@ -18,6 +18,9 @@ from .source import Row, RowSource
 LINE = re.compile(r".{1,1000000}\n?|\n")  # the bound limits the memory that one row can take
 ALIGNED = "  "  # two or more spaces, so that a cell may hold single spaces
 SEPARATORS = ("\t", ";", "|", ",", " ", ALIGNED)  # in order of precedence
+R_PREFIX = re.compile(r"^ *(?:#>|##)(?: |$)", re.MULTILINE)  # R Markdown's mark of printed output
+TIBBLE_TYPES = re.compile(r"^(?: +<[a-z0-9+]{3,7}>)+ *$", re.MULTILINE)
+DELIMITED_NUMBER = re.compile(r"(?:^|[,;|])-?[\d.]+[,;|]|[,;|]-?[\d.]+$")
 
 
 def open_text(
@@ -38,6 +41,10 @@ def open_text(
     if text.endswith("\n") and not text[-10_000:-1].rpartition("\n")[2].strip(",;\t "):
         text = text[: text.find("\n", len(text.rstrip(",;\t \n"))) + 1]  # trailing blank rows
         is_unmodified = False
+    if len(R_PREFIX.findall(head)) > head.count("\n") / 2:
+        text, is_unmodified = R_PREFIX.sub("", text), False
+    if TIBBLE_TYPES.search(text[:4096]):
+        text, is_unmodified = TIBBLE_TYPES.sub("", text), False
     if declaration := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.I):  # Excel's convention
         separator, text = separator or declaration[1], text[declaration.end() - 1 :]
     separator = "\t" if separator in ("tab", "\\t") else separator or detect_separator(text)
@@ -84,6 +91,10 @@ def split_rows(text: str, separator: str, name: str) -> Iterator[Row]:
         raise FileFormatError(cause, Location(name, [line])) from None
 
 
+def _is_delimited(cell: str) -> bool:
+    return bool(DELIMITED_NUMBER.search(cell)) and is_text(cell)
+
+
 def detect_separator(text: str) -> str:
     """Return the separator that gives the most rows of equal width, and the most numeric cells."""
 
@@ -95,6 +106,8 @@ def detect_separator(text: str) -> str:
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         width = max(widths, key=lambda width: (widths[width], width), default=1)
         regular = [cells[:50] for cells in rows if len(cells) == width > 1]
+        if not separator.strip(" "):  # a space does not split "30.6,19,Region 3"
+            regular = [cells for cells in regular if not any(map(_is_delimited, cells))]
         tested = [cell for cells in regular[:: len(regular) // 20 + 1] for cell in cells]
         numeric_share = sum(not is_text(cell) for cell in tested) / max(len(tested), 1)
         if not separator.strip(" ") and (not numeric_share or 2 * widths.total() <= len(rows)):

@@ -26,6 +26,8 @@ class Findings:
         Columns that the workbook hides.
     location : Location
         The file and sheet.
+    labeled_columns : sequence of str
+        Columns that have value labels in a Stata file.
     original : pandas.DataFrame, optional
         The table as read, indexed by the file's lines.
 
@@ -40,6 +42,7 @@ class Findings:
     table_starts: Sequence[str] = ()
     hidden_columns: Sequence[str] = ()
     location: Location = Location("the table")  # noqa: RUF009  (it is immutable)
+    labeled_columns: Sequence[str] = ()
     original: pd.DataFrame | None = field(default=None, compare=False, repr=False)
 
     def get_column_error(self, column: pd.Series) -> DataError | None:

@@ -1,27 +1,23 @@
 """Find a file, and choose its reader from its first bytes, because the extension may be wrong."""
 
-import io
 import os
 import re
-import warnings
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
 from typing import IO
 
-import pandas as pd
-
 from mlr_helpers import errors
 from mlr_helpers.errors import FileFormatError, Location
 
 from .delimited import open_text
 from .source import ReadOptions, RowSource, check_limit
+from .stata import STATA_START, open_stata
 lazy from .workbook import open_sheets
 
 MAX_BYTES = 1_000_000_000
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods", ".dta")
-STATA_START = re.compile(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01")
 UNSUPPORTED_FORMATS = {  # each pattern matches the extension, a space and the first bytes
     rb"\S* \$FL[23]|\.por ": "an SPSS file. In SPSS, save it as CSV",
     rb"\.(rdata|rda|rds) |\S* RD[ABX][23]\n": "an RData or RDS file. In R, use write.csv",
@@ -54,7 +50,8 @@ def open_sources(
 
     Examples
     --------
-    >>> list(open_sources(io.StringIO("area;price\n50;1200\n"), ReadOptions())[0].iter_rows())
+    >>> from io import StringIO
+    >>> list(open_sources(StringIO("area;price\n50;1200\n"), ReadOptions())[0].iter_rows())
     [(1, ['area', 'price']), (2, ['50', '1200'])]
     """
     name, content, path = _read_content(file)
@@ -71,7 +68,7 @@ def open_sources(
         cause = f"it is not a workbook, so it has no sheet {options.sheet!r}."
         raise errors.InvalidArgumentError(cause, Location(name))
     if STATA_START.match(content):
-        return [open_text(name, _convert_stata_to_csv(name, content), None, None, ",")]
+        return [open_stata(name, content)]
     return [open_text(name, content, path, encoding, options.separator)]
 
 
@@ -103,14 +100,3 @@ def _make_missing_file_error(path: Path) -> FileFormatError:
         cause += "".join(f" Did you mean {n!r}?" for n in get_close_matches(path.name, names, 1))
         cause += f" It holds {errors.format_list(names)}."
     return FileFormatError(cause, code="missing_file")
-
-
-def _convert_stata_to_csv(name: str, content: bytes) -> bytes:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about date formats and encodings
-            data = pd.read_stata(io.BytesIO(content))
-    except Exception as error:  # pandas raises arbitrary exception types on a damaged file
-        cause = f"it cannot be opened as a Stata file ({error}). In Stata, export it as CSV."
-        raise FileFormatError(cause, Location(name)) from error
-    floats = dict.fromkeys(data.select_dtypes("float32"), float)  # Stata also computes in float64
-    return data.astype(floats).to_csv(index=False).encode()

@@ -2,21 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import filterfalse, groupby, islice, pairwise, zip_longest
 
 from mlr_helpers.errors import FileFormatError, InvalidArgumentError, Suggestion
 
-from .number_parsing import contains_name, is_missing, is_number, is_text, normalize_text
+from .number_parsing import NO_ANSWER, contains_name, is_missing, is_number, is_text, normalize_text
 from .source import MAX_COLUMNS, SAMPLE_ROWS, Row, RowSource, check_limit, format_excerpt
-from .statistic_labels import COMMON, parse_label
+from .statistic_labels import parse_label
 
 SAMPLE_CELLS = 20_000
 COMMENT_START = re.compile(r"\s*([#*†©]|//|```|(data )?(source|note)s?\b|[^,;]*: )", re.IGNORECASE)
 RULE = re.compile(r"[-=+:| ]*(---|===)[-=+:| ]*|```")
 ROW_COUNT = re.compile(r"[(\[]?\d+ (rows?|records?)( (affected|in set|selected|x).*|\W*)")
-NONDETECT = re.compile(r"(?i)[<>≤].*|n\.?[dq]\.?|b[dq]l|l?lo[dq]|absent|trace|none|not .*")
+NONDETECT = re.compile(
+    r"(?i)[<>≤].*|n\.?[dq]\.?|b[dq]l|l?lo[dq]|absent|trace|none|not .*|lost|pending|tb[ad]"
+)
 COLUMN_NUMBER = re.compile(r"[(\[-]?(\d+)[)\]]?(\s*=.*)?")
 
 
@@ -74,6 +76,12 @@ def find_layout(source: RowSource, header_line: int | None, expected_column: str
         header = ["row", *header]
         cause = "the header is one name short, so the first column was read as R's row names"
         source.add_note("row_names", f"{cause} and named 'row'.")
+    elif header[-1] and all(len(cells) < len(header) for _, cells in body):
+        cause = (
+            f"the header has {len(header)} names ({format_excerpt(header)}), but no row has that"
+        )
+        cause += " many cells. Put quotes around a name that holds the separator, or delete a name."
+        raise FileFormatError(cause, source.locate([lines[index or 0]]), code="ragged_row")
     if index is not None:
         body = _skip_column_numbers(source, body, numeric)
     numeric = [i for i in numeric if i < len(header)]
@@ -92,7 +100,9 @@ def _skip_column_numbers(source: RowSource, body: list[Row], numeric: list[int])
         is_certain = is_bracketed or len(numbers) > max(len(numeric), 2)  # labels are numbered too
         one_digit_count = sum(bool(re.search(r"(?<![\d.,])\d(?!\d)", text)) for text in below)
         is_ambiguous = len(numbers) > 2 * max(one_digit_count, 1)
-        if source.exclude_rows("numbering", [line] * (is_certain or is_ambiguous), is_certain):
+        if source.exclude_rows(
+            "numbering", [line] * (is_certain or is_ambiguous), None if is_certain else "numbering"
+        ):
             return body[index + 1 :]
     return body
 
@@ -135,8 +145,10 @@ def _find_header(
         )
         count = sum(map(bool, cells)) + (not cells[0] and len(used) == 2)
         has_units = any(value[0] in "([" or is_number("1" + value) for value in values)
+        # Columns of hand calculations often have no name.
+        is_filled = 2 * count > len(used) or (index + 1 == end and sum(map(is_text, values)) > 1)
         return (
-            is_textual and 2 * count > len(used) and not RULE.fullmatch("".join(cells)),
+            is_textual and is_filled and not RULE.fullmatch("".join(cells)),
             contains_name(cells, name),
             not (cells[0].endswith(":") or (COMMENT_START.match(cells[0]) and count != len(used))),
             min(len(names), len(used)) if numeric else count >= len(used),
@@ -205,14 +217,14 @@ def is_comment_row(cells: list[str], width: int) -> bool:
     return starts_as_comment and sum(map(is_number, cells)) <= (len(cells) != width)
 
 
-def iter_data_rows(source: RowSource, layout: Layout) -> Iterator[Row]:
+def iter_data_rows(source: RowSource, layout: Layout, rows: Iterable[Row]) -> Iterator[Row]:
     """Yield the rows that have the form of data, padded or truncated to the header's width."""
     width, first = len(layout.header), layout.sample[0][1]
     omitted: dict[str, list[int]] = defaultdict(list)
     short_lines: list[int] = []
     last_numeric = max(layout.numeric, default=0)
-    has_started = follows_break = follows_title = has_headings = False
-    rows, known_names = source.iter_rows(), {name.casefold() for name in layout.header}
+    has_started = follows_blank = follows_break = follows_title = has_headings = False
+    rows, known_names = iter(rows), {name.casefold() for name in layout.header}
     for line, cells in rows:
         if line < layout.first_line or line in source.skipped.lines:
             omitted["skipped"] += [line] * (line in source.skipped.lines)
@@ -223,12 +235,13 @@ def iter_data_rows(source: RowSource, layout: Layout) -> Iterator[Row]:
             _check_quotes(source, line, cells, width)
         is_regular = len(cells) == width and is_number(cells[last_numeric])
         if has_started and is_regular and not follows_title:
-            follows_break = False
+            source.gap_lines += [line] * follows_blank
+            follows_blank = follows_break = False
             yield line, cells
             continue
         text = [str(cell).strip() for cell in cells]
         if not any(text):
-            follows_break = has_started
+            follows_blank = follows_break = has_started
             continue
         names = {name.casefold() for name in _get_nonmissing_cells(text, layout.numeric)}
         is_full = has_started and sum(n[0].isalpha() for n in names) == len(layout.numeric) > 2
@@ -238,8 +251,17 @@ def iter_data_rows(source: RowSource, layout: Layout) -> Iterator[Row]:
             is_certain = follows_break and is_header and names.isdisjoint(known_names)
             if line not in source.kept.lines:
                 lines = range(line, max((n for n, row in rows if any(row)), default=line) + 1)
-                source.exclude_rows("second_table", lines, is_certain)
+                source.exclude_rows(
+                    "second_table",
+                    lines,
+                    None if is_certain else "second_table",
+                    text == layout.header and not follows_break,
+                )
                 break
+        if _has_other_separator(text, layout):
+            cause = f"{format_excerpt(text)} is typed with another separator than the other rows."
+            skip = Suggestion("Retype it. If it is not data", "skip_rows", [line])
+            raise FileFormatError(cause, source.locate([line]), [skip], "ragged_row")
         code = "comment" if is_header else _classify_row(text, layout, has_started, follows_break)
         if code:
             omitted[code].append(line)
@@ -250,14 +272,15 @@ def iter_data_rows(source: RowSource, layout: Layout) -> Iterator[Row]:
             follows_break = has_started
             continue
         if len(cells) < width:
-            if last_numeric >= len(cells):
+            if last_numeric >= len(cells) or source.separator == " ":  # any cell may be absent
                 raise _make_ragged_row_error(source, line, text, layout.header)
             short_lines += [line] * any(layout.header[len(cells) :])
         # An unquoted 1,200 can push a number into an empty last column, and an empty cell past it.
         is_shifted = len(cells) > max(width, len(first)) and not is_number(first[-1])
         if any(text[width:]) or (is_shifted and is_number(text[width - 1])):
             raise _make_ragged_row_error(source, line, text, layout.header)
-        has_started, follows_break, follows_title = True, False, False
+        source.gap_lines += [line] * follows_blank
+        has_started, follows_blank, follows_break, follows_title = True, False, False, False
         yield line, cells[:width] + [""] * (width - len(cells))
     if not has_started:
         raise FileFormatError("there are no rows of data below the header.", source.locate())
@@ -273,11 +296,15 @@ def _classify_row(
 ) -> str | None:
     """Return a key of ROW_DESCRIPTIONS, or None if the row may be data."""
     width, values = len(layout.header), _get_nonmissing_cells(cells, layout.numeric)
-    label = parse_label(" ".join(cells[:2]).rstrip("0123456789.,- "))
-    is_total = label.weight > COMMON
+    label = parse_label(" ".join(cells[:2]).rstrip("0123456789.,- "), {})
+    is_total = label is not None and label.is_name
     # A row such as "R Square, 0.87" has its key in a numeric column.
     is_pair = sum(map(bool, cells)) == len(values) == 2 < len(layout.numeric) and is_text(values[0])
     is_key_value = is_apart and is_pair and not is_total and values[0] not in layout.missing
+    # A row whose only cell is a level, after the first column, has missing values.
+    filled = [i for i, cell in enumerate(cells) if cell]
+    if len(cells) == width and len(filled) == 1 and not values and any(layout.header[: filled[0]]):
+        return "comment" if is_apart and COMMENT_START.match(cells[filled[0]]) else None
     if cells == layout.header or is_key_value or is_comment_row(cells, width):
         return "comment"
     is_unit = values and (len(layout.numeric) > 1 or len(values[0]) <= 3 or values[0][0] in "([")
@@ -286,9 +313,24 @@ def _classify_row(
     return "totals" if is_total and len(cells) != width else None
 
 
+def _has_other_separator(cells: list[str], layout: Layout) -> bool:
+    """Return whether the only cell in `cells` holds a row of numbers, as "70 6 8" does."""
+    if len(filled := [*filter(None, cells)]) > 1 or len(layout.header) < 2:
+        return False
+    text = filled[0]
+    parts = re.split(r"\s*[;|\t]\s*|,?\s+", text) if re.search(r"[\s;|]", text) else text.split(",")
+    count = sum(map(is_number, parts))
+    is_row = count >= max(2, len(parts) / 2) or (count == len(layout.numeric) == len(parts) - 1 > 1)
+    return is_row and is_text(text) and not COMMENT_START.match(text) and not is_decoration(text)
+
+
 def _is_name(cell: str, layout: Layout) -> bool:
     """Return whether `cell` may be a name or a unit, and not a number or a marker in its place."""
-    return is_text(cell) and cell not in layout.missing and not NONDETECT.fullmatch(cell)
+    return (
+        is_text(cell)
+        and cell not in layout.missing
+        and not any(p.fullmatch(cell) for p in (NONDETECT, NO_ANSWER))
+    )
 
 
 def _is_header(cells: list[str], layout: Layout) -> bool:
@@ -314,10 +356,12 @@ def _make_ragged_row_error(
     source: RowSource, line: int, cells: list[str], header: list[str]
 ) -> FileFormatError:
     advice = "Write NA where a value is missing."
-    suggestions = [Suggestion("To leave it out", "skip_rows", [line])]
+    suggestions = [Suggestion("If it is not data", "skip_rows", [line])]
     if len(cells) >= len(header):
         advice = f"Quote a cell that holds {source.separator[0]!r}, or name every column."
-        suggestions += [Suggestion("If this row is the header", "header", line)]
+        suggestions += [Suggestion("If it is the header", "header", line)] * all(
+            map(is_text, cells)
+        )
     cause = (
         f"the row has {len(cells)} cell{'s' * (len(cells) > 1)} ({format_excerpt(cells)}) but the "
         f"header has {len(header)} ({format_excerpt(header)}), so it is unclear which column each "

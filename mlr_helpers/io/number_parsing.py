@@ -13,14 +13,15 @@ MISSING_LABELS = {
     *("#N/A", "<NA>", "NaN", "nan", "NULL", "null"),
 }
 MISSING_NUMBERS = {label.casefold() for label in MISSING_LABELS} | {
-    *("#na", "missing", "\\n", "..", "...", "-", "--", "–", "—", "*")
+    *("#na", "missing", "\\n", "..", "...", "-", "--", "–", "—", "*", ":", ": c", ": z")
 }
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱฿]|USD|EUR|GBP|CHF|[AC][UA]D|INR|JPY|CNY|Rs\.?|Rp|kr\.?)"
 # After a space any short word is a unit. Without one, "2nd" and "3B" must stay labels.
 UNIT = (
     rf"\ ?(?:{CURRENCY}|%|°[CF]?|[kmμ]?g|[kcmμ]?m[23]?|m[lLs]|lbs?|oz|ft|min|[sh])"
-    r"|\ (?:sq\.?\ )?[^\W\d_][\w/.]{0,9}"
+    r"|\ ?(?:[*†‡]+|\([a-z]\)|\[[a-z]\])|\ (?:sq\.?\ )?[^\W\d_][\w/.]{0,9}"
 )
+FLAG = re.compile(r"[bdefnprsu]{1,3}|[*†‡]+|[(\[][a-z][)\]]")  # Eurostat's, or a footnote mark
 NUMBER = re.compile(
     rf"""(?P<sign>[-+(]?) (?:(?P<currency>{CURRENCY})\ *(?P<late_sign>[-(]?))?
     (?P<digits>[0-9](?:[0-9.,' ]*[0-9.])? | [.,][0-9]+ | (?i:inf|infinity))
@@ -29,6 +30,7 @@ NUMBER = re.compile(
 )
 SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}  # accountants write −5 as (5) or 5-
 TEXT_WRAPPER = re.compile(r"""^(?:="|')(.*?)["']?$""")  # spreadsheet syntax that forces text
+NUMBERED_LABEL = re.compile(r"\d+\. [^\W\d]|\d{4} [QM]\d")  # such as "1. Yes" and "1998 Q2"
 PLAIN_NUMBER = re.compile(r"-?[0-9]{1,18}(?:[.,][0-9]+)?")
 PLAIN_DECIMAL = re.compile(r"-?[0-9]+[.,](?:[0-9]{1,2}|[0-9]{4,})")  # common and unambiguous
 # Thousands come in threes, or in India in twos before the last three.
@@ -44,6 +46,10 @@ DATE = re.compile(
     | \d\d?[- ]{MONTH} | (?:\d+\ days?,?\ )?-?\d+:\d\d(?::\d\d)?(?:\.\d+)?(?:\ ?[ap]m)?
     )(?:,?[T ]\d\d?:\d\d.*)?""",
     re.VERBOSE | re.IGNORECASE,
+)
+NO_ANSWER = re.compile(
+    r"(?i)(do ?n.?t|do not) know.*|unk(nown)?|refus(ed|al).*|declined|skipped|withheld|dk|missing.*"
+    r"|no (answer|response|data)|not (applicable|asked|answered|stated|ascertained|known)|n/?a"
 )
 CODE_LIST = re.compile(r"1?\d(?:,1?\d)*")
 TO_ASCII = str.maketrans("−–’٫", "--'.", "\u200b\ufeff")
@@ -64,7 +70,7 @@ class ParsedNumber(NamedTuple):
 @lru_cache(maxsize=10_000)
 def parse_number(cell: str) -> ParsedNumber | None:
     """Return the numeric interpretations of `cell`, or None if it has none."""
-    if len(cell) > 100:
+    if len(cell) > 100 or NUMBERED_LABEL.match(cell):
         return None
     if cell.isdecimal() and len(cell) < 19:
         return ParsedNumber(int(cell), int(cell))

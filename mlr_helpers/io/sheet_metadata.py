@@ -1,8 +1,8 @@
 """What python-calamine does not report: hidden rows and columns, formulas and number formats."""
 
-import html
 import io
 import re
+from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -11,11 +11,9 @@ lazy import xlrd
 
 from .source import RowSource
 
-# A sheet's XML is searched, because parsing it takes longer than reading all of its values.
-HIDDEN = rb'<(?:\w+:)?%s (?=[^>]*\b%s="(\d+)")(?=[^>]*\b%s="(\d+)")[^>]*\bhidden="(?:1|true)"'
-CELL = rb'<(?:\w+:)?c (?=[^>]*\br="([A-Z]+)(\d+)")'
-FORMULA = CELL + rb"([^>]*)>\s*<(?:\w+:)?f\b[^>]*(?:/>|>([^<]*)<[^>]*>)\s*(?:<(?:\w+:)?v>([^<]*))?"
-STYLED_CELL = CELL + rb'[^>]*\bs="%d"[^>/]*>\s*<[\w:]*[fv]'
+ODS_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+SPREADSHEET_PROGRAM = re.compile(rb"generator>[^<]*(Office|Gnumeric|Calligra)", re.IGNORECASE)
+TRUE = ("1", "true")
 ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -56,10 +54,17 @@ def _apply_ods_metadata(source: RowSource, rows: list[list[Any]], archive: ZipFi
     columns = index_elements(table.iter(f"{ODS_TABLE}table-column"), "columns", width)
     source.hidden_lines = [i + 1 for i, e in lines if e.get(visibility) in ("collapse", "filter")]
     source.hidden_columns = [i for i, e in columns if e.get(visibility) == "collapse"]
+    formulas = []
     for top, row in lines:
-        for column, cell in index_elements(row, "columns", width):
+        for column, cell in index_elements(row, "columns", width + 99):
+            if formula := cell.get(f"{ODS_TABLE}formula"):
+                has_result = cell.get(f"{ODS_OFFICE}value-type") or len(cell)
+                result = cell.get(f"{ODS_OFFICE}value", "" if has_result else None)
+                formulas.append((top, column, formula.partition("=")[2], result))
             span = int(cell.get(f"{ODS_TABLE}number-rows-spanned", 1))
             fill_merged_cells(rows, top, top + span - 1, column)
+    meta = archive.read("meta.xml") if "meta.xml" in archive.namelist() else b""
+    _mark_formulas(rows, formulas, not SPREADSHEET_PROGRAM.search(meta))
 
 
 def _apply_xlsx_metadata(source: RowSource, rows: list[list[Any]], archive: ZipFile) -> None:
@@ -69,51 +74,65 @@ def _apply_xlsx_metadata(source: RowSource, rows: list[list[Any]], archive: ZipF
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     target = next(link.attrib["Target"] for link in links if link.get("Id") == link_id)
     xml = archive.read("xl/" + target.removeprefix("/").removeprefix("xl/"))
-    if b' hidden="' in xml:
-        source.hidden_lines = [int(n) for n, _ in re.findall(HIDDEN % (b"row", b"r", b"r"), xml)]
-        spans = re.findall(HIDDEN % (b"col", b"min", b"max"), xml)
-        source.hidden_columns = {i for low, high in spans for i in range(int(low) - 1, int(high))}
-    if b"<f" in xml or b":f" in xml:
-        settings = workbook.iterfind("{*}calcPr")
-        _mark_formulas(rows, xml, any(e.get("fullCalcOnLoad") in ("1", "true") for e in settings))
-    if "xl/styles.xml" in archive.namelist():
-        _apply_number_formats(source, rows, xml, archive.read("xl/styles.xml"))
-
-
-def _mark_formulas(rows: list[list[Any]], xml: bytes, needs_calculation: bool) -> None:
-    """Replace each formula that has no result by its text, so that it is neither 0 nor empty."""
-    formulas = re.findall(FORMULA, xml)
-    # A program that cannot calculate saves 0 as every result, and sets fullCalcOnLoad.
-    calculated_columns = {letters for letters, *_, value in formulas if value not in (b"", b"0")}
-    for letters, line, attributes, formula, value in formulas:
-        is_placeholder = needs_calculation and value and letters not in calculated_columns
-        if is_placeholder or not (value or b't="str"' in attributes):
-            column, index = _get_column_index(letters), int(line) - 1
-            rows += [[] for _ in range(index + 1 - len(rows))]
-            rows[index] += [""] * (column + 1 - len(rows[index]))
-            rows[index][column] = "=" + html.unescape(formula.decode() or "(shared formula)")
-
-
-def _apply_number_formats(source: RowSource, rows: list, xml: bytes, styles_xml: bytes) -> None:
-    """Keep an ID's leading zeros, and note the percentages, which are stored as fractions."""
-    styles = ElementTree.fromstring(styles_xml)
-    codes: dict = {e.get("numFmtId"): e.get("formatCode") for e in styles.iterfind(".//{*}numFmt")}
-    percentages: dict[str, float] = {}
-    for style, element in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
-        code = ({"9": "0%", "10": "0%"} | codes).get(element.get("numFmtId"), "")
-        is_percentage = "%" in re.sub(r'"[^"]*"|\\.', "", code)  # a literal % does not scale
-        if is_percentage or re.fullmatch("00+", code):
-            for letters, line in re.findall(STYLED_CELL % style, xml):
-                row = rows[int(line) - 1] if int(line) <= len(rows) else []
-                value = row[column] if (column := _get_column_index(letters)) < len(row) else ""
-                if is_percentage and not isinstance(value, str):
-                    percentages.setdefault(letters.decode(), value)
-                elif isinstance(value, int):
-                    row[column] = str(value).zfill(len(code))
-    for letters, value in percentages.items():
-        cause = f"column {letters} shows percentages but holds fractions"
+    formats = _read_number_formats(archive) if "xl/styles.xml" in archive.namelist() else {}
+    # Parsing the XML takes longer than reading all of its values, so it is done only if needed.
+    if not formats and not re.search(rb"hidden|[<:]f[\s/>]", xml):
+        return
+    sheet, formulas, percentages = ElementTree.fromstring(xml), [], dict[int, float]()
+    spans = (e.attrib for e in sheet.iterfind("{*}cols/{*}col") if e.get("hidden") in TRUE)
+    source.hidden_columns = {i for s in spans for i in range(int(s["min"]) - 1, int(s["max"]))}
+    lines = list(_iter_indexed(sheet.iterfind("{*}sheetData/{*}row"), int))
+    source.hidden_lines = [index + 1 for index, row in lines if row.get("hidden") in TRUE]
+    namespace = sheet.tag.removesuffix("worksheet")
+    for index, row in lines:
+        for column, cell in _iter_indexed(row.findall(f"{namespace}c"), _parse_column):
+            if (formula := cell.findtext(f"{namespace}f")) is not None:
+                result = cell.findtext(f"{namespace}v") or ("" if cell.get("t") == "str" else None)
+                formulas.append((index, column, formula, result))
+            if (code := formats.get(cell.get("s"))) and rows[index:] and rows[index][column:]:
+                if "%" in code and not isinstance(value := rows[index][column], str):
+                    percentages.setdefault(column, value)
+                elif isinstance(value := rows[index][column], int):  # an ID's leading zeros
+                    rows[index][column] = str(value).zfill(len(code))
+    settings = workbook.iterfind("{*}calcPr")
+    _mark_formulas(rows, formulas, any(e.get("fullCalcOnLoad") in TRUE for e in settings))
+    for column, value in percentages.items():
+        cause = f"column {xlrd.colname(column)} shows percentages but holds fractions"
         source.add_note("percentage", f"{cause}, so {100 * value:g}% was read as {value:g}.")
 
 
-def _get_column_index(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1])) - 1
+def _iter_indexed(elements: Any, parse_position: Any) -> Iterator[tuple[int, Any]]:
+    """Yield each row or cell with its index. One that lacks the attribute `r` follows the last."""
+    index = -1
+    for element in elements:
+        index = parse_position(element.get("r")) - 1 if element.get("r") else index + 1
+        yield index, element
+
+
+def _parse_column(reference: str) -> int:
+    letters = reference.rstrip("0123456789")
+    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+
+
+def _mark_formulas(rows: list[list[Any]], formulas: list, needs_calculation: bool) -> None:
+    """Replace each formula that has no result by its text, so that it is neither 0 nor empty."""
+    # A program that cannot calculate saves 0 as every result.
+    calculated = {column for _, column, _, result in formulas if result not in (None, "0", "0.0")}
+    for index, column, formula, result in formulas:
+        if result is None or (needs_calculation and column not in calculated):
+            rows += [[] for _ in range(index + 1 - len(rows))]
+            rows[index] += [""] * (column + 1 - len(rows[index]))
+            rows[index][column] = "=" + (formula or "(shared formula)")
+
+
+def _read_number_formats(archive: ZipFile) -> dict[str | None, str]:
+    """Return the formats that show percentages or leading zeros, by the index of their style."""
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    codes: dict = {e.get("numFmtId"): e.get("formatCode") for e in styles.iterfind(".//{*}numFmt")}
+    formats: dict[str | None, str] = {}
+    for style, element in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+        code = ({"9": "0%", "10": "0%"} | codes).get(element.get("numFmtId"), "")
+        # A % that is quoted, escaped, or a width of padding does not scale the value.
+        if "%" in re.sub(r'"[^"]*"|[\\_*].|\[[^]]*\]', "", code) or re.fullmatch("00+", code):
+            formats[str(style)] = code
+    return formats

@@ -4,12 +4,13 @@
 - Certainly not data: `RowSource.exclude_rows` omits it, with a note.
 - Ambiguous: `RowSource.exclude_rows` raises, unless `skip_rows` or `keep_rows` settles it.
 
-An ambiguous cell blocks only the fits that use its column: see `Table.check_columns`.
+A column with an ambiguous cell is returned as text, so it blocks only the fits that use it.
 """
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, reduce
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -31,9 +32,15 @@ ROW_DESCRIPTIONS = {
     "hidden": "hidden in the sheet",
     "skipped": "requested",
 }
-REASONS = {  # why each kind of row is ambiguous
+REASONS = {  # why a row is in doubt
     "numbering": "may number the columns",
-    "totals": "resembles a row of totals, means or other statistics, or follows one",
+    "totals": "resembles a row of totals, means or other statistics",
+    "follows_summary": "follows a row of totals or other statistics",
+    "aggregate": "holds the sums of the other rows",
+    "unlike_label": "lacks the kind of label that all other rows have",
+    "follows_blank": "follows a blank row at the end of the table",
+    "zeros": "holds only zeros, at the end of the table",
+    "years": "holds only years",
     "second_table": "seems to start a second table",
     "hidden": "is hidden in the sheet",
 }
@@ -93,8 +100,10 @@ class RowSource:
     sheet: str | None = None
     path: Path | None = None  # set only if the file's content equals `text`
     notes: list[Diagnostic] = field(default_factory=list)
+    gap_lines: list[int] = field(default_factory=list)  # the data rows that follow a blank row
     hidden_lines: Sequence[int] = ()
     hidden_columns: Collection[int] = ()  # counting from 0
+    value_labels: dict[str, dict[int, str]] = field(default_factory=dict)  # by column and code
     skipped: RowSelection = field(default_factory=RowSelection)
     kept: RowSelection = field(default_factory=RowSelection)
 
@@ -111,24 +120,44 @@ class RowSource:
             cause = f"left out as {ROW_DESCRIPTIONS[kind]} ({self._quote_row(lines[0])})."
             self.add_note(kind, cause, *suggestions, lines=lines)
 
-    def exclude_rows(self, kind: str, rows: Iterable[int], is_certain: bool) -> list[int]:
-        """Return the `rows` to omit, with a note. Raise if that is neither certain nor chosen."""
+    def exclude_rows(
+        self, kind: str, rows: Iterable[int], doubt: str | None = None, is_likely_data: bool = False
+    ) -> list[int]:
+        """Return the `rows` to omit, with a note. Raise if there is a `doubt`, a key of REASONS."""
         lines = sorted({*map(int, rows)} - self.kept.lines) * (kind not in self.kept.kinds)
-        runs = [[n for _, n in run] for _, run in groupby(enumerate(lines), lambda p: p[1] - p[0])]
-        spans = [f"{run[0]}-{run[-1]}" if run[1:] else run[0] for run in runs]
+        spans = format_ranges(lines)
         value = [kind] if kind == "hidden" or (kind in ROW_KINDS and len(spans) > 20) else spans
         keep = Suggestion("If that is data", "keep_rows", value)
-        if lines and not is_certain and kind not in self.skipped.kinds:
-            cause = f"{self._quote_row(lines[0])} may not be data, because it {REASONS[kind]}."
-            suggestions = [Suggestion("To leave that out", "skip_rows", value), keep]
+        if lines and doubt and kind not in self.skipped.kinds:
+            cause = f"{self._quote_row(lines[0])} may not be data, because it {REASONS[doubt]}."
+            skip = Suggestion("To leave that out", "skip_rows", value)
+            suggestions = [keep, skip] if is_likely_data else [skip, keep]
             raise errors.AmbiguousDataError(cause, self.locate(lines), suggestions, kind)
         self.note_omitted_rows(kind, lines, keep)
         return lines
 
+    @cached_property
+    def line_count(self) -> int:
+        return self.text.count("\n") + 1
+
+    def get_offset(self, line: int) -> int:
+        """Return the index in `text` at which `line` starts, searching from the nearer end."""
+        if 2 * line <= self.line_count + 1:
+            return reduce(lambda i, _: self.text.index("\n", i) + 1, range(line - 1), 0)
+        steps, size = range(self.line_count - line + 1), len(self.text)
+        return min(reduce(lambda i, _: self.text.rfind("\n", 0, i), steps, size) + 1, size)
+
     def _quote_row(self, line: int) -> str:
         if self.text:  # faster than splitting every earlier row into cells
-            return format_excerpt(self.text.split("\n", line)[line - 1].split(self.separator))
+            text = self.text[self.get_offset(line) : self.get_offset(line + 1)]
+            return format_excerpt(text.split(self.separator))
         return format_excerpt(next(cells for n, cells in self.iter_rows() if n == line))
+
+
+def format_ranges(lines: list[int]) -> list[int | str]:
+    """Return sorted `lines` as `skip_rows` takes them, such as [9, "14-20"]."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(lines), lambda p: p[1] - p[0])]
+    return [f"{run[0]}-{run[-1]}" if run[1:] else run[0] for run in runs]
 
 
 def format_excerpt(cells: Sequence[object]) -> str:

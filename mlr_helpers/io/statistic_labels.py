@@ -7,55 +7,69 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .number_parsing import is_number
-
 VOCABULARY = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+CONTEXT = {kind: set(words.split()) for kind, words in VOCABULARY.pop("context").items()}
 FAMILIES = {word: f for kind in VOCABULARY.values() for f in kind for word in kind[f].split()}
 DISTINCTIVE_WORDS = set(" ".join(VOCABULARY["distinctive"].values()).split())
 WORD = re.compile(r"[合总總総小][计計]|平均|均值|[准偏]差|最[小大]|[^\W_\u4e00-\u9fff]+")
-# The weights of "Average" as a level, "Max", "Total North" and "North total".
-LEVEL, COMMON, PARTIAL, CONCLUSIVE = -2.0, 0.5, 3.0, 5.0
+MAX_LABELS = 20_000  # a column with more holds names, and only its last are examined
 
 
 class Label(NamedTuple):
-    weight: float = 0
-    words: frozenset[str] = frozenset()
+    """The statistics that a row may hold. Unless `is_name`, the label may be an observation's."""
+
+    families: frozenset[str] = frozenset()
+    is_name: bool = False
+    is_whole: bool = False  # it has no unknown word, unlike "Colgate Total"
+    is_common: bool = True  # it is often a name, a code or a level, as "Max" and "SD" are
 
 
 def split_words(text: object) -> list[str]:
-    return WORD.findall(re.sub(r"s\. ?(?=[de]\b)", "s", str(text).casefold()))  # S.D. is one word
+    return WORD.findall(re.sub(r"\bs\. ?(?=[de]\b)", "s", str(text).casefold()))  # S.D. is one word
 
 
-def parse_label(cell: object, may_be_level: bool = True) -> Label:
-    """Return the words in `cell` that name a statistic, and how strongly they suggest one."""
-    words = split_words(cell)
-    if len(words) > 6 or not (known := frozenset(FAMILIES.keys() & words)):
-        return Label()
-    is_partial = known & DISTINCTIVE_WORDS or (not may_be_level and max(map(len, known)) > 3)
-    is_conclusive = words[-1] in DISTINCTIVE_WORDS or (words[-1] == "average" and not may_be_level)
-    return Label(CONCLUSIVE if is_conclusive else PARTIAL if is_partial else COMMON, known)
+def parse_label(cell: object, group_sizes: dict[str, int]) -> Label | None:
+    """Parse a cell that is a statistic's name, alone or before or after what may be a group's."""
+    typed = split_words(re.sub(r"(?i)\bof the\b", "of", str(cell)))
+    words = [word for word in typed if word not in CONTEXT["qualifiers"] and not word.isdecimal()]
+    known, rest = FAMILIES.keys() & words, " ".join(w for w in words if w not in FAMILIES)
+    if not known or len(words) > 6 or known.isdisjoint([words[0], words[-1]]):
+        return None
+    is_whole = not rest or group_sizes.get(rest, 0) > (
+        words[0] in known
+    )  # Total Corn Flakes is not
+    is_phrase = not rest and len(typed) > 1 and words[0] in ("all", "std", "error", "deviation")
+    is_average = (
+        typed[-1] in DISTINCTIVE_WORDS and FAMILIES[typed[-1]] == "center"
+    )  # no name ends so
+    is_name = bool(is_whole and known & DISTINCTIVE_WORDS) or is_phrase or is_average
+    families = {FAMILIES[word] for word in known} | ({"sum"} if known & {"q1", "q3"} else set())
+    is_common = not is_whole or (len(words) == 1 and (len(words[0]) < 3 or typed == ["max"]))
+    return Label(frozenset(families), is_name, is_whole, is_common)
 
 
-def find_labels(cells: list, codes: np.ndarray) -> list[tuple[int, Label]]:
+def find_labels(cells: list, codes: np.ndarray, group_sizes: dict[str, int]) -> dict[int, Label]:
     """Return the rows of a column that name a statistic. `codes` indexes its distinct `cells`."""
-    if FAMILIES.keys() & split_words(" ".join(map(str, cells[:20_000] + cells[-20:]))):
-        labels = [parse_label(cell, len(cells) <= 0.75 * len(codes)) for cell in cells]
-    else:  # one label that recurs between the others may name a statistic in another language
-        recurring = np.flatnonzero(np.bincount(codes[np.diff(codes, append=-1) != 0]) > 1)
-        if len(recurring) != 1 or is_number(cells[recurring[0]]):
-            return []
-        labels = [Label()] * len(cells)
-        labels[recurring[0]] = parse_label("all")
-    # A level such as "All" that is fully crossed with the others probably aggregates them.
-    if 2 < len(cells) < len(codes) and not np.ptp(np.bincount(codes)):
-        labels = [Label(CONCLUSIVE, x.words) if x.words & {"all", "overall"} else x for x in labels]
-    weights = np.array([label.weight for label in labels])
-    # A word on consecutive rows is a level. Only at an edge of the table may it be a statistic too.
-    is_level = np.isin(np.arange(len(cells)), codes[1:][np.diff(codes) == 0]) & (weights == COMMON)
-    is_level &= np.bincount(codes) > 2
-    is_labeled = weights[codes] > 0
-    is_edge = np.minimum.accumulate(is_labeled) | np.minimum.accumulate(is_labeled[::-1])[::-1]
-    is_edge[20:-20] = False
-    rows = np.flatnonzero(is_labeled & (is_edge | ~is_level[codes])).tolist()
-    labels = [Label(LEVEL, label.words) if is_level[i] else label for i, label in enumerate(labels)]
-    return [] if is_labeled.all() else [(row, labels[codes[row]]) for row in rows]
+    examined = range(len(cells))[-20 if cells[MAX_LABELS:] else 0 :]
+    if FAMILIES.keys().isdisjoint(split_words(" ".join(str(cells[code]) for code in examined))):
+        return {}
+    labels = {code: label for code in examined if (label := parse_label(cells[code], group_sizes))}
+    counts, is_recurring = np.bincount(codes), 2 * len(cells) <= len(codes)
+    neighbors = set(codes[1:][np.diff(codes) == 0].tolist()) if len(cells) < len(codes) else set()
+    other_words = (split_words(cells[code]) for code in examined[:50])
+    is_scale = (len(cells) < 9 or is_recurring) and any(
+        len(w) < 4 and CONTEXT["scale"].intersection(w) for w in other_words
+    )
+    for code, label in list(labels.items()):
+        text = str(cells[code]).casefold()
+        is_average = "averag" in text and (is_scale or (is_recurring and counts[code] > 1))
+        if is_average or (is_scale and is_recurring and counts[code] > 1):
+            labels[code] = Label(label.families)
+        elif text == "all" and len(cells) > 2 and not np.ptp(counts):  # crossed with the others
+            labels[code] = label._replace(is_name=True)
+        if counts[code] > 1:
+            labels[code] = labels[code]._replace(is_common=True)
+        if not labels[code].is_name and code in neighbors and counts[code] > 2:
+            del labels[code]  # a level
+    rows = np.flatnonzero(np.isin(codes, list(labels))).tolist()
+    return {row: labels[codes[row]] for row in rows} if len(rows) < len(codes) else {}

@@ -1,252 +1,262 @@
-"""Classify the rows that may summarize other rows, such as totals and means.
+"""Find the rows that are not observations, such as totals and means, and those that may not be.
 
-A row's *score* adds the weight of its label, its position, and the evidence that it and the rows
-that belong with it are statistics of other rows. It is a summary at CERTAIN_SCORE, ambiguous
-at AMBIGUOUS_SCORE, and data below that.
+A row is omitted only if its label or its position, and its values, both say so. If only one says
+so, it is in doubt. No rule removes another's doubt.
 """
 
 from collections import Counter
 from collections.abc import Iterator
-from heapq import heappop, heappush
-from itertools import takewhile
+from itertools import groupby, islice, takewhile
 from typing import Any
 
 import numpy as np
 
+from . import summary_matching as matching
 from .column_parsing import ColumnParser
-from .statistic_labels import COMMON, FAMILIES, Label, find_labels, parse_label, split_words
-from .summary_matching import EXTREMES, STATISTICS, Match, find_sums, match_statistics, screen_rows
+from .statistic_labels import Label, find_labels, split_words
+from .summary_matching import FOOTER_ROWS, STATISTICS, Match
 
-AMBIGUOUS_SCORE, CERTAIN_SCORE = 3.5, 6.5
-FOOTER_ROWS = 14
-MAX_AGGREGATE_ROWS = 10_000  # a larger table is not searched for a level that sums the others
-SEARCH_ROWS = 100  # the maximum size of a group whose subtotal has no label
+# Values "say so" if an observation would agree as well with at most this probability. A row has
+# the looser bound if its label or its position has already singled it out.
+CHANCE, LOOSE_CHANCE = 0.001, 0.02
+MAX_FAILURES = 10  # a label that matches no statistic this often is a level
+UNLABELED = Label(frozenset(STATISTICS))
+EXTREMES = {"minimum", "maximum"}
 
 
 class SummaryFinder:
-    """`numbers` holds the numeric columns, `parsers` those with text, and `kept` the known data."""
+    """`numbers` holds the numeric columns, and `parsers` those with text. Rows count from 0.
 
-    def __init__(self, lines: np.ndarray, numbers: list, parsers: list[ColumnParser], kept: set):
-        self.numbers, self.parsers, self.kept, self.n = numbers, parsers, kept, len(lines)
-        self.footer = range(max(self.n - FOOTER_ROWS, 0), self.n)
-        gaps = np.flatnonzero(np.diff(lines) > 1) + 1
-        self.gaps = set(gaps.tolist() if 3 * len(gaps) < self.n else [])  # rows below a blank line
-        labels = sorted(item for p in parsers for item in find_labels(p.cells, p.codes))
-        labels = labels or [(row, parse_label("all")) for row in self.screen_headings()]
-        self.labels = {row: label for row, label in labels if row not in kept}
-        self.matches: dict[int, Match] = {}
-        self.starts = [0]  # the first row of each group so far
-        self.is_unlabeled, self.is_unmatched = np.ones((2, self.n), dtype=bool)
-        self.is_unlabeled[list(self.labels)] = False
+    `gaps` holds the rows that follow a blank row, and `kept` those known to be data. The results
+    are `omitted`, and `doubts`: for each row, a key of REASONS and whether it is probably data.
+    """
+
+    def __init__(self, numbers: list, parsers: list[ColumnParser], gaps: list[int], kept: set):
+        self.numbers, self.parsers, self.kept, self.n = numbers, parsers, kept, len(numbers[0])
+        self.gaps = gaps if 3 * len(gaps) < self.n else []
+        self.omitted, self.doubts = set[int](), dict[int, tuple[str, bool]]()
+        self.labels, self.matches = dict[int, Label](), dict[int, Match]()
+        self.is_body = np.ones(self.n, dtype=bool)  # the rows that a summary may cover
+        self.index_rows()
+
+    def classify_rows(self) -> None:
+        cells = (pair for p in self.parsers for pair in zip(p.words[:99], p.counts, strict=False))
+        names = {" ".join(split_words(cell)): count for cell, count in cells}
+        for parser in self.parsers:
+            self.add_candidates(find_labels(parser.words, parser.codes, names))
+        self.find_unlabeled_candidates()
+        self.match_candidates()
+        confirmed = Counter(self.labels[r] for r, m in self.matches.items() if m.chance < CHANCE)
+        self.failed = {label for row, label in self.labels.items() if row not in self.matches}
+        for _, run in groupby(enumerate(sorted(self.labels)), lambda pair: pair[1] - pair[0]):
+            self.classify_run([row for _, row in run], confirmed)
+        self.check_following_rows()
 
     def get_rows(self, rows: Any) -> np.ndarray:
         return np.array([column[rows] for column in self.numbers], dtype=float).T
 
-    def is_marked(self, row: int) -> bool:
-        """Return whether `row` follows a blank line, lacks its label, or has text among numbers."""
-        return row in self.gaps or any(parser.is_irregular(row) for parser in self.parsers[:1])
+    def add_doubts(self, rows: Any, reason: str, is_likely_data: bool = False) -> None:
+        for row in set(rows) - self.omitted - self.kept:
+            self.doubts.setdefault(row, (reason, is_likely_data))
+
+    def is_apart(self, row: int) -> bool:
+        """Return whether `row` is near the end, and follows a blank row or lacks its label."""
+        is_unlike = any(parser.is_irregular(row) for parser in self.parsers[:1])
+        return row >= self.n - FOOTER_ROWS and (self.gaps == [row] or is_unlike)
+
+    def has_neighbor(self, row: int) -> bool:
+        return any(r in self.labels and max(r, row) not in self.gaps for r in (row - 1, row + 1))
+
+    def get_outside_share(self, rows: Any, margin: float = 0) -> float:
+        """Return the share of the values in `rows` that are `margin` ranges beyond the others."""
+        values, others = self.get_rows(rows), self.get_rows(np.setdiff1d(self.body, rows, True))
+        low, high = np.fmin.reduce(others, initial=np.inf), np.fmax.reduce(others, initial=-np.inf)
+        is_outside = np.fmax(low - values, values - high) > margin * (high - low)
+        return is_outside.sum() / max(np.isfinite(values).sum(), 1)
+
+    def add_candidates(self, labels: dict[int, Label]) -> None:
+        """Record rows that may be summaries. Those that probably are leave the body at once."""
+        for row in labels.keys() - self.kept:
+            if row not in self.labels or labels[row].is_name:
+                self.labels[row] = labels[row]
+        for row, label in self.labels.items() if labels else ():
+            is_in_block = self.has_neighbor(row) and label.is_whole and label.families - EXTREMES
+            self.is_body[row] &= not (label.is_name or is_in_block)
+        self.index_rows()
+
+    def index_rows(self) -> None:
+        self.body = np.flatnonzero(self.is_body)
+        self.boundaries = np.flatnonzero(~self.is_body), np.array([*self.labels], dtype=int)
+
+    def find_unlabeled_candidates(self) -> None:
+        """Add the first or last rows, or those that close groups, if their values suggest it."""
+        edges = np.union1d(range(self.n)[:FOOTER_ROWS], range(self.n)[-FOOTER_ROWS:])
+        footers, headers = matching.screen_edges(self.numbers, edges, self.get_rows(edges))
+        for starts, step in ((footers, 1), (headers, -1)):
+            blocks = (self.match_block(range(self.n)[start::step]) for start in starts)
+            _, rows = min(blocks, default=(1, []))
+            self.is_body[rows] = False
+            self.add_candidates(dict.fromkeys(rows, UNLABELED))
+        for order in (range(self.n), range(self.n)[::-1]):
+            if ends := matching.find_group_ends(self.get_rows, order):
+                self.add_candidates(dict.fromkeys([*ends, order[-1]], UNLABELED))
+        below_kept = filter(self.is_apart, (row + 1 for row in self.kept if row + 1 < self.n))
+        self.add_candidates(dict.fromkeys(below_kept, UNLABELED))
+        for parser in self.parsers[:1]:
+            self.add_candidates(dict.fromkeys(parser.find_recurring_rows(), UNLABELED))
+
+    def match_block(self, block: range) -> tuple[float, list[int]]:
+        """Return the unlabeled rows that start `block` and summarize those before, and a chance."""
+        window = [self.body[block.step * self.body < block.step * block[0]]]
+        rows, chances = [row for row in block if row not in self.labels], list[float]()
+        is_above_name = any(self.labels.get(row, UNLABELED).is_name for row in block[1:])
+        if block[0] in self.labels or not (is_above_name or 2 * len(block) > self.n):
+            matches: Any = (
+                row not in self.kept and self.find_match(row, UNLABELED, window) for row in rows
+            )
+            chances = [m.chance for m in takewhile(lambda m: m and m.chance < 1, matches)]
+        chance = np.prod(np.divide(chances, LOOSE_CHANCE))  # so a row must add evidence
+        is_footer = len(chances) == len(rows) and (chance < 1 or len(block) == 1)
+        if chances and (is_footer or chances[0] < CHANCE / 10):
+            return chance, rows[: len(chances)]
+        return np.inf, []
 
     def iter_windows(self, row: int) -> Iterator[np.ndarray]:
-        """Yield the sets of rows that `row` may summarize: above it, below it, or in its group."""
-        is_labeled = row in self.labels
-        for start in dict.fromkeys([*self.starts[: -FOOTER_ROWS if is_labeled else -3 : -1], 0]):
-            masks = self.is_unmatched[start:row], self.is_unlabeled[start:row]
-            yield from (start + np.flatnonzero(m) for m in masks[: 2 - np.array_equal(*masks)])
-        if is_labeled or row == 0:
-            below = row + 1 + np.flatnonzero(self.is_unlabeled[row + 1 :])
-            yield below[below - below[:1] == np.arange(len(below))]
-            firsts = below[:1].tolist() if row < FOOTER_ROWS else []  # a name above may be Max
-            yield from (np.arange(max(i - k, row + 1), self.n) for i in firsts for k in (0, 1))
-            yield from [below] * len(firsts)
-        for parser in self.parsers if is_labeled and row in self.footer else ():
-            words = set(split_words([other.cells[other.codes[row]] for other in self.parsers]))
+        """Yield the sets of rows that `row` may summarize: the whole table, or its group."""
+        body = self.body[self.body != row] if self.is_body[row] else self.body
+        above, below = np.split(body, [np.searchsorted(body, row)])
+        yield from [body] * (len(self.labels) < FOOTER_ROWS)
+        for ends in (*self.boundaries, np.array(self.gaps) - 0.5):
+            start = ends[ends < above[-1:].sum()].max(initial=-1)
+            stop = ends[ends > below[:1].sum()].min(initial=self.n)
+            yield above[np.searchsorted(above, start, "right") :]
+            yield below[: np.searchsorted(below, stop)]
+        yield from (body, above, np.setdiff1d(above, [*self.kept], True))
+        words = set(split_words([parser.cells[parser.codes[row]] for parser in self.parsers]))
+        for parser in self.parsers if row >= self.n - FOOTER_ROWS else ():  # as in "Mean (male)"
             levels = [i for i, c in enumerate(parser.cells[:99]) if {*split_words(c)} <= words]
-            yield np.flatnonzero(np.isin(parser.codes, levels) & self.is_unlabeled)
-        if self.labels.get(row, Label()).weight > COMMON:  # it may have been sorted into the table
-            yield np.flatnonzero(self.is_unlabeled)
+            yield body[np.isin(parser.codes[body], levels)]
 
-    def is_plausible(self, row: int, match: Match) -> bool:
-        """Return whether `match` has the evidence that the label and position of `row` require."""
-        weight, above = self.labels.get(row, Label()).weight, self.matches.get(row - 1)
-        share, evidence, statistic, window = match
-        is_edge = row in (0, self.n - 1) or self.is_marked(row)
-        if share < 1 and weight <= COMMON:  # a total may hold rates and years too
-            is_total = statistic is np.nansum and (is_edge or share > 0.75)
-            return is_total and evidence >= 3.5 - is_edge
-        if share < 1:
-            return evidence >= (1 if share > 0.5 else 2.5 if statistic is np.nansum else np.inf)
-        if weight:
-            return len(window) > (weight <= COMMON)
-        if above and above.statistic is not statistic and np.array_equal(above.window, window):
-            return evidence >= (0.5 if row in self.footer else 3.5)
-        if statistic in EXTREMES and row in self.footer and len(window) > 4:
-            return evidence >= 1.5
-        return len(window) > 1 and evidence >= (2.5 if is_edge else 2 + np.log10(len(window)))
+    def find_match(self, row: int, label: Label, windows: Any) -> Match | None:
+        """Return the best match for `row`: a full one, with the least chance."""
+        families = [family for family in STATISTICS if family in label.families]
+        values, found, seen = self.get_rows(row), [], set()
+        for window in windows:
+            key = len(window), *window[:1], *window[-1:]
+            if len(window) > (not label.is_name) and key not in seen:
+                seen.add(key)
+                for match in matching.match_statistics(values, self.get_rows(window), families):
+                    found.append(match._replace(window=window))
+                    if match.is_full and match.chance < CHANCE:
+                        return found[-1]
+        return max(found, key=lambda match: (match.is_full, -match.chance), default=None)
 
-    def find_match(self, row: int) -> Match | None:
-        """Return the best plausible match for `row`, stopping at the first convincing window."""
-        weight, words = self.labels.get(row, Label())
-        families = [FAMILIES[word] for word in words]
-        if not families and (row - 1 in self.matches or self.is_marked(row)):
-            families = list(STATISTICS)
-        families = families or ["sum", *["minimum", "maximum", "count"] * (row in self.footer)]
-        families += ["sum"] * bool(words & {"q1", "q3"})  # a quarter, and not a quartile
-        statistics = {s: None for f in STATISTICS if f in families for s in STATISTICS[f]}
-        values, found = self.get_rows(row), []
-        for window in filter(len, self.iter_windows(row)):
-            matches = match_statistics(values, self.get_rows(window), statistics, weight > 0)
-            matches = (match._replace(window=window) for match in matches)
-            found += [match for match in matches if self.is_plausible(row, match)]
-            if any(match.share > 0.5 and match.evidence >= 2.5 for match in found):
-                break
-        return max(found, key=lambda match: (match.share > 0.5, match.evidence), default=None)
+    def match_candidates(self) -> None:
+        """Fill `matches`. The rows still in the body go first, so that no window has a summary."""
+        failures = Counter[Label]()
+        for row in sorted(self.labels, key=lambda row: (not self.is_body[row], row)):
+            if failures[label := self.labels[row]] > MAX_FAILURES and row < self.n - FOOTER_ROWS:
+                continue
+            match = self.find_match(row, label, self.iter_windows(row))
+            failures[label] += -1 if match and match.chance < LOOSE_CHANCE else 1
+            if match:
+                self.matches[row] = match
+                is_in_block = label.is_whole and (row - 1 in self.labels or row + 1 in self.labels)
+                if self.is_body[row] and (match.chance < CHANCE or is_in_block):
+                    self.is_body[row] = False
+                    self.index_rows()
 
-    def screen_group(self, start: int) -> set[int]:
-        """Return the rows that may summarize all the rows from `start` up to them."""
-        values = self.get_rows(rows := np.arange(start, min(start + SEARCH_ROWS, self.n)))
-        sums, counts = np.nancumsum(values, 0)[1:-1], np.isfinite(values).cumsum(0)[1:-1]
-        return {*rows[2:][screen_rows(values[2:], sums, counts)].tolist()} if sums.size else set()
+    def classify_run(self, rows: list[int], confirmed: Counter[Label]) -> None:
+        """Omit or doubt `rows`, which are adjacent. `confirmed` counts each label's matches."""
+        full = {row: m for row in rows if (m := self.matches.get(row)) and m.is_full}
+        # Several statistics together confirm each other. A mean and a median are nearly one.
+        chances = {m.family: m.chance for m in full.values() if m.chance < LOOSE_CHANCE}
+        is_apart = self.is_apart(rows[0])
+        is_edge = is_apart or rows[0] == 0 or rows[-1] == self.n - 1
+        for row in rows:
+            label, match = self.labels[row], self.matches.get(row)
+            chance = np.prod([*chances.values()]) if row in full else match.chance if match else 1
+            is_covered = any(row in m.window for m in full.values() if m.family not in EXTREMES)
+            if label is UNLABELED:
+                is_repeated = len(chances) > 1 or (confirmed[label] > 1 and len(rows) < 3)
+                if (
+                    match
+                    and not is_covered
+                    and (is_edge or is_repeated or match.chance < CHANCE / 10)
+                ):
+                    self.classify_unlabeled_row(row, match, chance, is_apart, is_repeated)
+            elif not (is_covered and not label.is_name) and (
+                (
+                    row in full
+                    and (label.is_name or confirmed[label] > 1 or (is_edge and not label.is_common))
+                    and label not in self.failed
+                )
+                or chance < (LOOSE_CHANCE if is_edge and label.is_whole else CHANCE)
+                or (
+                    (label.is_whole or row == self.n - 1)
+                    and is_edge
+                    and np.isnan(self.get_rows(row)).all()
+                )
+            ):
+                self.omitted.add(row)
+            elif self.is_near_sum(row) or (confirmed[label] and label.families - EXTREMES):
+                self.add_doubts([row], "totals")
+            elif label.is_name:  # Total is also a firm
+                self.add_doubts([row], "totals", label.families == {"sum"} and not is_apart)
+            elif is_edge and label.is_whole:
+                is_outside = label.families - EXTREMES and self.get_outside_share([row], 0.2) > 0.5
+                has_peers = len(rows) > 1 and not is_covered
+                if is_outside or has_peers or row in full or not label.is_common:
+                    self.add_doubts([row], "totals", row in full and not has_peers)
 
-    def screen_headings(self) -> list[int]:
-        """Return the first row of each group, if each holds the sums of the rest of its group."""
-        starts = [0]
-        while len(values := self.get_rows(slice(starts[-1], starts[-1] + SEARCH_ROWS))):
-            is_sum = np.isclose(values[1:].cumsum(0), values[0], rtol=1e-3).mean(1) > 0.6
-            if not is_sum[1:].any():
-                return []
-            starts.append(starts[-1] + int(is_sum[1:].argmax()) + 3)
-        return starts[:-1] if len(starts) > 2 else []
+    def classify_unlabeled_row(
+        self, row: int, match: Match, chance: float, is_apart: bool, is_repeated: bool
+    ) -> None:
+        """Omit a row that is set apart, one of several, or the sums. `chance` is its run's."""
+        is_sum = match.family == "sum"
+        is_standard = is_sum and not is_apart and self.is_proportional(match)
+        is_placed = is_apart or ((is_repeated or is_sum) and match.agrees.sum() > 1)
+        if match.is_full and chance < CHANCE and is_placed and match.chance < 1 and not is_standard:
+            self.omitted.add(row)
+        elif chance < CHANCE and (is_repeated or match.family not in EXTREMES):
+            self.add_doubts([row], "totals", is_standard)
+        elif is_sum and match.is_full and is_placed and len(match.window) > 4:
+            self.add_doubts([row] * int(self.get_outside_share([row], 1) > 0), "totals", True)
 
-    def is_outside_range(self, row: int) -> bool:
-        """Return whether most values in `row` are well below those of every unlabeled row."""
-        lows = np.fmin.reduce(self.get_rows(self.is_unlabeled), initial=np.inf)
-        is_extreme = {*map(FAMILIES.get, self.labels[row].words)} & {"minimum", "maximum"}
-        return not is_extreme and (self.get_rows(row) < lows - abs(lows) / 4).mean() > 0.5
+    def check_following_rows(self) -> None:
+        """Doubt the rows below the last summary, which are a budget as often as observations."""
+        matches = {r: m for r, m in self.matches.items() if m.chance < 1 or r in self.omitted}
+        summaries = self.omitted | {
+            r
+            for r in sorted(self.doubts)[-FOOTER_ROWS:]
+            if r in matches or self.is_apart(r) or self.is_near_sum(r)
+        }
+        windows = (
+            m.window for r, m in matches.items() if r in summaries and m.family not in EXTREMES
+        )
+        last = max((window[-1] for window in windows), default=self.n - FOOTER_ROWS)
+        start = min((row for row in summaries if row > max(last, 2)), default=self.n)
+        if rows := [row for row in range(start, self.n) if row not in summaries]:
+            is_outside = self.get_outside_share(rows) > 0.5
+            if is_outside or len(rows) < FOOTER_ROWS:
+                self.add_doubts(rows, "follows_summary", not is_outside)
 
-    def screen_edges(self) -> set[int]:
-        """Return the first and last rows, if they may summarize the rest of the table."""
-        values = self.get_rows(rows := np.array([0, *self.footer]))
-        finite = (x if np.isfinite(x.sum()) else x[np.isfinite(x)] for x in self.numbers)
-        totals = np.array([(x.sum(dtype=float), len(x)) for x in finite]).T[:, None]
-        parts = np.array([np.nan_to_num(values), np.isfinite(values)])
-        parts[:, :0:-1] = parts[:, :0:-1].cumsum(1)  # each footer row, and the rows below it
-        is_possible = screen_rows(values, *(totals - parts))
-        return {*rows[is_possible].tolist(), *filter(self.is_marked, rows.tolist())}
+    def is_proportional(self, match: Match) -> bool:
+        """Return whether one sum implies the others, as it does for a calibration's standards."""
+        terms = self.get_rows(match.window[:1000])[:, match.agrees]
+        values = terms if len(terms) > 3 else self.get_rows(self.body[:1000])[:, match.agrees]
+        is_correlated = len(values) < 4 or not (abs(np.corrcoef(values.T)) < 0.95).any()
+        return is_correlated and bool(
+            (abs(np.nansum(terms, 0)) < 6 * np.nanmax(abs(terms), 0)).all()
+        )
 
-    def match_rows(self) -> None:
-        """Fill `matches` from the top down, so that no window includes an earlier summary."""
-        labeled = (row for row, label in self.labels.items() if label.weight > 0)
-        candidates = {*labeled, *self.screen_edges(), *self.screen_group(0)} - self.kept
-        queue, failures = sorted(candidates | self.gaps), Counter[Any]()
-        while queue:
-            label = self.labels.get(row := heappop(queue))
-            is_level = label and failures[label] > 10 and row not in self.footer
-            if match := row in candidates and not is_level and self.find_match(row):
-                self.matches[row], is_name = match, not label or label.weight <= COMMON
-                is_weak = label and is_name and match.evidence < 2.5
-                self.is_unmatched[row] = is_weak and row not in self.footer
-                self.starts.append(row + 1)
-                following = {row + 1, *(self.screen_group(row + 1) if is_name else [])} - self.kept
-                for other in following - candidates - self.gaps - {self.n}:
-                    heappush(queue, other)
-                candidates |= following
-            elif row in self.gaps:
-                self.starts.append(row)
-            failures[label] += -1 if match else 1
-
-    def score_rows(self) -> dict[int, float]:
-        labels, matches = self.labels, self.matches
-        weights = {row: label.weight for row, label in labels.items()}
-        for row, (share, evidence, statistic, _) in matches.items():
-            bonus = 2.5 if row in labels else 0.5 + 2 * (statistic is np.nansum) * share**2
-            weights[row] = weights.get(row, 0) + bonus + evidence
-        # The rows with one label, or with none, form a series. A level's rows seldom match.
-        keys = {r: labels[r].words if r in labels else matches[r].statistic for r in weights}
-        failures = Counter(keys[row] for row in weights if row not in matches)
-        series = {key: -1 - 3.0 * failures[key] for key in keys.values()}
-        for row, match in matches.items():
-            size = len(match.window)  # by chance, some row matches some group, or two rows' sum
-            series[keys[row]] += weights[row] - (row not in labels) * (np.log10(size) + 8 / size)
-        scores = {row: weights[row] - 1 - 9 * (labels[row].weight <= COMMON) for row in labels}
-        scores |= {row: max(scores.get(row, 0), series[keys[row]]) for row in matches}
-        # The rows at the top, or at the bottom, support each other.
-        for order in (range(self.n), range(self.n)[::-1]):
-            block = list(takewhile(weights.__contains__, order))
-            peers = {matches[row].statistic: weights[row] for row in block if row in matches}
-            position = 0.5 + any(map(self.is_marked, block))
-            is_apart = len({keys[row] for row in block}) > 1 or not self.gaps.isdisjoint(block)
-            for row in block:
-                is_level = failures[keys[row]] > 1
-                is_supported = row in matches and labels.get(row, Label()).weight >= 0
-                support = sum(peers.values()) if is_supported else weights[row]
-                if row not in matches:
-                    is_low = support == COMMON and self.is_outside_range(row)
-                    support += 3 * bool(is_low or np.isnan(self.get_rows(row)).all())
-                floor = AMBIGUOUS_SCORE * (is_apart and row in labels and labels[row].weight > 0)
-                scores[row] = max(scores[row], support + position - 2.5 * is_level, floor)
-        unlabeled = {matches[row].statistic for row in matches if row not in labels}
-        if len(matches) == 1 and unlabeled - {np.nansum}:  # a lone mean may be an observation
-            scores |= {row: min(scores[row], AMBIGUOUS_SCORE) for row in matches}
-        for row in matches.keys() - labels.keys():
-            is_short = len(window := matches[row].window) <= 4
-            if is_short and not self.is_marked(row) and self.is_proportional(window):
-                scores[row] = min(scores[row], AMBIGUOUS_SCORE)  # one sum implies the others
-        return scores
-
-    def is_proportional(self, rows: np.ndarray) -> bool:
-        """Return whether two or more columns have ratios within 10% of constant in `rows`."""
-        values = self.get_rows(rows)
-        shares = values / values.sum(0)
-        return len(self.numbers) > 1 and np.allclose(shares, shares[:, :1], rtol=0.1, atol=0)
-
-    def classify_rows(self) -> tuple[list[int], list[int]]:
-        """Return the rows that are certainly summaries, and the ambiguous rows."""
-        self.match_rows()
-        scores, (is_covered, is_added) = self.score_rows(), np.zeros((2, self.n), dtype=bool)
-        summaries = [row for row in self.matches if scores[row] >= CERTAIN_SCORE]
-        # A minimum or a maximum is the same with or without most rows, so it confirms none.
-        confirming = [r for r in summaries if self.matches[r].statistic not in EXTREMES]
-        for _, _, statistic, window in map(self.matches.__getitem__, confirming or summaries):
-            is_covered[window] = True
-            is_added[window] |= statistic in STATISTICS["sum"]
-        for row in scores if summaries else ():
-            (weight, words), match = self.labels.get(row, Label()), self.matches.get(row)
-            families = set(map(FAMILIES.get, words))
-            if not is_covered[row] and not match:
-                floor = CERTAIN_SCORE if "other" in families else AMBIGUOUS_SCORE
-                scores[row] = max(scores[row], floor)
-            elif is_covered[row] and (not match or not weight or max(match.evidence, weight) < 2.5):
-                # It is one of the summarized observations, unless the summary hardly depends on it.
-                is_observation = "spread" not in families and (is_added[row] or not match)
-                scores[row] = min(scores[row], 0 if is_observation else AMBIGUOUS_SCORE)
-        # Below the last summary, a row is a budget or a remark as often as an observation.
-        footer = set(takewhile(scores.__contains__, range(self.n)[::-1]))
-        last_covered = np.flatnonzero(is_covered).max(initial=0)
-        ends = [row for row in summaries if row in footer or row > last_covered]
-        for row in range(min(ends, default=self.n), self.n):
-            scores[row] = max(scores.get(row, 0), AMBIGUOUS_SCORE)
-        certain = sorted(row for row, score in scores.items() if score >= CERTAIN_SCORE)
-        ambiguous = [row for row, s in scores.items() if AMBIGUOUS_SCORE <= s < CERTAIN_SCORE]
-        ambiguous = ambiguous or self.find_aggregate_rows(certain)
-        return certain, ambiguous or self.find_outlying_rows({*certain, *self.kept})
-
-    def find_aggregate_rows(self, omitted: list[int]) -> list[int]:
-        """Return a level, or the last rows, whose sums equal those of all the other rows."""
-        if not 5 < self.n - len(omitted) <= MAX_AGGREGATE_ROWS:
-            return []
-        rows = np.delete(np.arange(self.n), omitted)
-        codes = [parser.codes[rows] for parser in self.parsers]
-        return rows[find_sums(self.get_rows(rows), codes)].tolist()
-
-    def find_outlying_rows(self, settled: set[int]) -> list[int]:
-        """Return first or last rows that are set apart, and mostly outside the others' range."""
-        zeros = [*takewhile(lambda row: not self.get_rows(row).any(), range(self.n)[::-1])]
-        blocks = [zeros] if 1 < len(zeros) < self.n else []  # formulas copied past the data
-        blocks += [[*range(row, self.n)] for row in self.gaps if 3 * min(self.gaps) > 2 * self.n]
-        blocks += [[r] for r in (0, self.n - 1) for p in self.parsers[:1] if p.is_word_among_ids(r)]
-        for rows in filter(settled.isdisjoint, blocks[:9]):
-            values, rest = self.get_rows(rows), self.get_rows(np.delete(np.arange(self.n), rows))
-            is_outside = (values < np.nanmin(rest, 0)) | (values > np.nanmax(rest, 0))
-            if is_outside.mean() > 0.5:
-                return rows
-        return []
+    def is_near_sum(self, row: int) -> bool:
+        """Return whether a row labeled as a sum is near one, in most columns or in a large one."""
+        windows = self.iter_windows(row) if "sum" in self.labels[row].families else ()
+        values = self.get_rows(row)
+        for block in (self.get_rows(window) for window in islice(windows, 3) if len(window) > 2):
+            is_near = abs(values - np.nansum(block, 0)) < values / 4
+            is_near &= values > 1.5 * np.fmax.reduce(block)
+            if is_near.mean() > 0.5 or (is_near.any() and len(block) > len(self.body) - 2):
+                return True
+        return False

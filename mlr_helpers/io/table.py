@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,8 @@ from .number_parsing import contains_name, normalize_name, parse_number
 from .resplitting import split_fixed_width, split_single_column_rows
 from .sentinels import make_sentinel_errors
 from .source import ReadOptions, RowSelection, RowSource, to_list
+from .stata import apply_value_labels
+from .structure import iter_doubts
 from .summary_rows import SummaryFinder
 
 
@@ -123,28 +125,44 @@ def read_file(file: File, options: ReadOptions) -> Table:
     lines, arrays, sampled_marks = read_body(source, layout, decimal, map(names.index, categories))
     columns: dict[str, Any] = dict(zip(names, arrays, strict=True))
     text = [name for name in names if columns[name].dtype == object or name in categories]
-    parsers = {n: ColumnParser(source, n, lines, columns[n], missing[n]) for n in text}
+    # In a column that has both, only the text is parsed, because the numbers may be millions.
+    is_text = {n: _find_text(columns[n]) for n in text}
+    cells = {n: np.where(is_text[n] | (len(lines) < 1000), columns[n], 0) for n in text}
+    parsers = {n: ColumnParser(source, n, lines, cells[n], missing[n]) for n in text}
     marks = {names[i]: mark for i, mark in sampled_marks.items()}
     marks |= {n: parsers[n].get_certain_mark() for n in text if n not in categories}
     mark = decimal or min(filter(None, marks.values()), default=".")
 
-    numbers = columns | {name: parsers[name].coerce_numbers(mark) for name in text}
     numeric = [name for name in names if name not in parsers or parsers[name].numbers]
+    numbers = columns | {
+        n: np.where(is_text[n], parsers[n].coerce_numbers(mark), columns[n]).astype(float)
+        for n in set(numeric) & set(text)
+    }
     arrays = [_mask_markers(numbers[name], missing[name], mark) for name in numeric]
-    labels = [p for p in parsers.values() if p.name == names[0] or not p.is_annotation()]
+    first = next((n for n in names if not pd.isna(columns[n][:99]).all()), names[0])
+    labels = [p for p in parsers.values() if p.name == first or not p.is_annotation()]
+    for parser in labels:
+        parser.is_first = parser.name == first
     if not (is_data := _select_observations(source, lines, arrays, labels)).all():
         lines, columns = lines[is_data], {name: columns[name][is_data] for name in names}
-        parsers = {n: ColumnParser(source, n, lines, columns[n], missing[n]) for n in text}
 
     column_errors: dict[Any, Any] = {}
     for name, parser in parsers.items():
+        if name not in categories and not is_text[name][is_data].any():
+            columns[name] = pd.to_numeric(columns[name]).copy()
+            continue
+        if not is_data.all() or not is_text[name].all():
+            parser = ColumnParser(source, name, lines, columns[name], missing[name])
         others = Counter(marks[other] for other in marks if other != name and marks[other])
         columns[name], error = parser.convert(decimal, others, name in categories, name in declared)
         if error and (location := error.diagnostic.location):
             column_errors[name] = error, list(columns[name][lines == location.rows[0]])
     numeric = [n for n in names if type(columns[n]) is np.ndarray and columns[n].dtype.kind in "if"]
     numbers = {name: _mask_markers(columns[name], missing[name], mark) for name in numeric}
-    for name, (error, codes) in make_sentinel_errors(source, lines, numbers, declared).items():
+    for name in source.value_labels.keys() & numbers.keys() - set(declared):
+        numbers[name] = apply_value_labels(numbers[name], source.value_labels[name])
+    plain = {name: x for name, x in numbers.items() if type(x) is np.ndarray}
+    for name, (error, codes) in make_sentinel_errors(source, lines, plain, declared).items():
         is_code = np.isin(numbers[name], codes)
         numbers[name] = pd.array(numbers[name], dtype="str")  # so that no arithmetic hides a code
         column_errors[name] = error, list(set(numbers[name][is_code]))
@@ -155,7 +173,9 @@ def read_file(file: File, options: ReadOptions) -> Table:
     table = Table(columns, pd.Index(lines, name=source.unit), copy=False)
     starts = [b for a, b in pairwise(names) if a in empty and b in list(columns)[1:]]
     hidden_names = [name for i, name in enumerate(names) if i in source.hidden_columns]
-    table.findings = Findings(source.notes, column_errors, starts, hidden_names, source.locate())
+    table.findings = Findings(
+        source.notes, column_errors, starts, hidden_names, source.locate(), [*source.value_labels]
+    )
     return table
 
 
@@ -203,16 +223,26 @@ def _select_observations(source: RowSource, lines: Any, numbers: list, parsers: 
     omitted = []
     if numbers and len(lines) > 2 and "totals" not in source.kept.kinds:
         kept = set(np.flatnonzero(np.isin(lines, list(source.kept.lines))).tolist())
-        offsets = lines - np.searchsorted(sorted(source.skipped.lines), lines)  # skipped, not blank
+        gaps = np.searchsorted(lines, source.gap_lines).tolist()
+        rows = SummaryFinder(numbers, parsers, gaps, kept)
         with warnings.catch_warnings(action="ignore"):  # about windows that have no values
-            certain, ambiguous = SummaryFinder(offsets, numbers, parsers, kept).classify_rows()
-        omitted += source.exclude_rows("totals", lines[ambiguous], is_certain=False)
-        omitted += source.exclude_rows("totals", lines[certain], is_certain=True)
+            rows.classify_rows()
+            for doubt in iter_doubts(rows):
+                rows.add_doubts(*doubt)
+        if doubts := rows.doubts:
+            reason, is_likely_data = doubts[min(doubts)][0], all(d[1] for d in doubts.values())
+            omitted += source.exclude_rows("totals", lines[[*doubts]], reason, is_likely_data)
+        omitted += source.exclude_rows("totals", lines[[*rows.omitted]])
     hidden = set(lines[np.isin(lines, source.hidden_lines)].tolist()) - set(omitted)
-    omitted += source.exclude_rows("hidden", hidden, is_certain=False)
+    omitted += source.exclude_rows("hidden", hidden, "hidden")
     if len(omitted) == len(lines):
         raise errors.FileFormatError("every row was left out.", source.locate())
     return ~np.isin(lines, omitted)
+
+
+def _find_text(column: np.ndarray) -> np.ndarray:
+    """Return the mask of the cells that are text or empty, and not already numbers."""
+    return np.fromiter(map(isinstance, column, repeat(str)), bool, len(column)) | pd.isna(column)
 
 
 def _select_markers(missing: Any, name: str) -> set[str]:

@@ -188,17 +188,17 @@ def check_numeric_strings(column: pd.Series, codes: np.ndarray, levels: pd.Index
 
 def check_duplicate_levels(column: pd.Series, levels: pd.Index) -> None:
     """Reject levels such as 'North' and 'north ', which are usually one level with a typo."""
-    first_spellings: dict[str, Hashable] = {}
+    spellings: dict[str, list[Hashable]] = {}
     for level in levels.tolist():
-        first = first_spellings.setdefault("".join(str(level).casefold().split()), level)
-        if first != level:
-            condition = "To keep both as levels of a categorical column"
-            raise AmbiguousColumnError(
-                f"In column {column.name!r}, the labels {first!r} and {level!r} differ only by "
-                "case or spaces. Spell them identically.",
-                suggestions=[errors.Suggestion(condition, "categories", [column.name])],
-                code="duplicate_levels",
-            )
+        spellings.setdefault("".join(str(level).casefold().split()), []).append(level)
+    if labels := next((group for group in spellings.values() if group[1:]), None):
+        condition = "To keep each as a level of a categorical column"
+        raise AmbiguousColumnError(
+            f"In column {column.name!r}, the labels {errors.format_list(labels)} differ only by "
+            "case or spaces. If they are one level, spell them identically.",
+            suggestions=[errors.Suggestion(condition, "categories", [column.name])],
+            code="duplicate_levels",
+        )
 
 
 def make_constant_error(name: Hashable, detail: str) -> errors.CollinearityError:

@@ -11,40 +11,38 @@ from mlr_helpers import errors
 from mlr_helpers.errors import Suggestion
 from mlr_helpers.io import Findings, get_findings
 from mlr_helpers.io.number_parsing import DATE, is_number
-from mlr_helpers.regression.model import fit
+from mlr_helpers.regression.model import Model, fit
 from mlr_helpers.regression.validation import get_column, is_categorical
 
 MAX_CHOSEN_LEVELS = 50
 ADJACENT_TABLE = "belongs to another table beside this one"
 ENTITY = (
-    "account|applicant|badge|case|client|contract|customer|employee|flight|house|invoice|item|line"
-    "|member|model|order|part|participant|patient|person|policy|product|receipt|record|reference"
-    "|reg|registration|respondent|roll|room|sample|seat|serial|staff|student|subject|ticket"
-    "|(tele)?phone|mobile|transaction|user|kunden|matrikel|personal|rechnungs"
+    "account|applicant|badge|case|client|contract|customer|employee|flight|house(hold)?|invoice|item"
+    "|line|member|model|order|part|participant|patient|person|policy|product|receipt|record|reference"
+    "|reg|registration|respondent|roll|row|sample|seat|serial|student|subject|tag|ticket|transaction"
+    "|user|(tele)?phone|mobile|kunden|matrikel|personal|rechnungs"
 )
 NUMBER_WORD = r"(no|nr|num|number|nummer|#)\.?"
-ID_NAME = re.compile(
-    r"(.*[\W_])?(id|uid|zip|zip ?code|post ?code)|id[\W_].*|.*(?-i:[a-z]I[dD])"
-    rf"|({ENTITY})[\W_]*({NUMBER_WORD}|id|code|key)",
-    re.IGNORECASE,
+# A column of integers holds identifiers if its name says so outright,
+ID_NAME = re.compile(rf"({ENTITY})[\W_]*(id|key)|uid|zip|(zip|post(al)?)[\W_]?code", re.IGNORECASE)
+# or if its name is one of these and no value repeats,
+UNIQUE_ID_NAME = re.compile(
+    rf"({ENTITY})[\W_]*({NUMBER_WORD}|code)|id([\W_]*({NUMBER_WORD}|code))?|row[\W_]?(names?)?",
+    re.I,
 )
-# These are identifiers only if no value repeats.
+# or one of these, which may also name nitric oxide or a price index, and the values count up.
 SERIAL_NAME = re.compile(
-    r"(.*[\W_])?(no|nr)\.?|.*(?-i:[a-z]N[or])|#|num(ber)?|index|idx|obs|observation|case|serial|sno"
-    r"|row[ ._]?(names?|number)?|participant|subject|patient|student|respondent|(tele)?phone",
+    rf"(s[lr]?\.? ?)?{NUMBER_WORD}|id|index|idx|obs|observation|case|serial|participant|subject|subj"
+    r"|patient|student|respondent|person|(tele)?phone",
     re.IGNORECASE,
 )
-# These may also name nitric oxide, a count or a price index, unless the values form a series.
-BARE_NAME = re.compile(r"no|num(ber)?|index", re.IGNORECASE)
-NUMBERED_NAME = re.compile(
-    rf".+[\W_]{NUMBER_WORD}|.*(?-i:[a-z]Num)(ber)?|{BARE_NAME.pattern}", re.IGNORECASE
-)
-QUANTITY_NAME = re.compile(
-    r"(.*[\W_])?(octane|cetane|atomic|mass|mach|reynolds|froude|prandtl|nusselt|rayleigh|wave|copy"
-    r"|acid|base|iodine|kappa|hardness|brinell|sunspot|chromosome|carbon|cell|egg|seed|leaf|total)"
-    rf"[\W_]*{NUMBER_WORD}",
+# Any other name that hints at identifiers is ambiguous: pipe_ID may be an inner diameter.
+HINT_NAME = re.compile(
+    r"(.*[\W_])?(u?id|code|key)|id([\W_].*)?|.*(?-i:[a-z](I[dD]|Code|Key))|.{1,12}code"
+    r"|(subj|pat|emp|cust|stud|resp|pers|hh|firm|school|fam|[a-z])id|id(n[or]|num|ent)\w*",
     re.IGNORECASE,
 )
+UNIQUE_HINT_NAME = re.compile(rf".*{NUMBER_WORD}|id.*|(?:{ENTITY})", re.IGNORECASE)
 DATE_NAME = re.compile(
     r"(.*[\W_])?(date|datum|fecha|dob|timestamp)([\W_].*)?|.*(?-i:[a-z]Date)", re.I
 )
@@ -52,7 +50,7 @@ COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[012])[0-3]\d")
 SPREADSHEET_DAYS = (36_526, 51_135)  # the years 2000 to 2039
 CALENDAR_STEPS = [0, 1, 2, 3, 4, 7, 14, 28, 29, 30, 31, 90, 91, 92, 365, 366]  # in days
 # In a short table, these often count 1, 2, 3 but are valid predictors.
-MEASURE_NAME = re.compile(r"x_?\d+|(?-i:x)|t|time|dose|age|(year|month|week|day|hour)s?", re.I)
+MEASURE_NAME = re.compile(r"x_?\d+|(?-i:x)|t|time|dose|age|(year|month|week|day|hour)s?|yr", re.I)
 
 
 def choose_predictors(
@@ -86,7 +84,7 @@ def choose_predictors(
     ------
     DataError
         If no column is usable, or if a column is ambiguous: it has a few invalid or unsettled
-        cells, or it may or may not hold identifiers. Omitting it would change the model.
+        cells, or it may or may not hold identifiers. A guess would change the model.
 
     Examples
     --------
@@ -94,6 +92,17 @@ def choose_predictors(
     >>> choose_predictors(data, "price")
     (['area'], {'id': 'holds identifiers'})
     """
+    return fit_usable_columns(data, target, findings, intercept, weights)[1:]
+
+
+def fit_usable_columns(
+    data: pd.DataFrame,
+    target: Hashable,
+    findings: Findings | None,
+    intercept: bool,
+    weights: Hashable | None,
+) -> tuple[Model | None, list[Hashable], dict[Hashable, str]]:
+    """Return the model, or None if the fit fails, and the results of `choose_predictors`."""
     get_column(data, target)
     findings = findings or get_findings(data)
     adjacent = _find_adjacent_table_columns(data, target, findings)
@@ -105,57 +114,75 @@ def choose_predictors(
     excluded = {name: reason for name, reason in reasons.items() if reason}
     predictors = [name for name in reasons if name not in excluded]
     _check_ambiguous_columns(data, predictors, findings)
-    while predictors and (found := _find_redundant(data, target, predictors, intercept, weights)):
-        excluded[found[0]] = found[1]
-        predictors.remove(found[0])
-    if not predictors:
-        details = "".join(f" {name!r} {reason}." for name, reason in excluded.items())
-        cause = f"No column but {target!r} can be chosen.{details}"
-        suggestions = [Suggestion("To use a column anyway", "predictors", [n]) for n in excluded]
-        raise errors.InvalidValueError(cause, None, suggestions[:1], "no_predictors")
-    return predictors, excluded
+    while predictors:
+        try:
+            return fit(data, target, predictors, intercept, weights=weights), predictors, excluded
+        except errors.CollinearityError as error:
+            name, excluded[name] = _explain_redundancy(data, predictors, error)
+            predictors.remove(name)
+        except errors.DataError:  # it does not concern the choice, and the caller's fit reports it
+            return None, predictors, excluded
+    details = "".join(f" {name!r} {reason}." for name, reason in excluded.items())
+    cause = f"No column but {target!r} can be chosen.{details}"
+    suggestions = [Suggestion("To use a column anyway", "predictors", [n]) for n in excluded]
+    raise errors.InvalidValueError(cause, None, suggestions[:1], "no_predictors")
 
 
 def _check_ambiguous_columns(data: pd.DataFrame, names: list[Hashable], findings: Findings) -> None:
-    """Raise for the first column in `names` that is ambiguous, and suggest how to omit it."""
-    for name in names:
-        error, column = findings.get_column_error(data[name]), data[name]
-        may_identify = NUMBERED_NAME.fullmatch(str(name)) and not QUANTITY_NAME.fullmatch(str(name))
-        if not error and may_identify and column.dtype.kind in "iu" and column.is_unique:
-            cause = f"Column {name!r} may hold identifiers or measurements."
-            error = errors.AmbiguousDataError(
-                cause, None, [Suggestion("To use it", "predictors", names)]
-            )
-        if error:
-            others = [other for other in names if other != name]
-            omission = [Suggestion("To omit the column", "predictors", others)] * bool(others)
-            suggestions = [*error.diagnostic.suggestions, *omission]
-            error.diagnostic = replace(error.diagnostic, suggestions=suggestions)
-            raise error
+    """Raise if a column in `names` is ambiguous, and suggest the predictors for each reading."""
+    column_errors = {name: findings.get_column_error(data[name]) for name in names}
+    doubtful = [name for name in names if _may_be_no_variable(data[name], data.columns)]
+    others = [name for name in names if name not in doubtful and not column_errors[name]]
+    if not (error := next(filter(None, column_errors.values()), None)) and doubtful:
+        cause = f"{errors.format_list(doubtful)} may hold measurements, or only identifiers, row"
+        cause += " numbers or calculations."
+        error = errors.AmbiguousDataError(
+            cause, None, [Suggestion("To use all", "predictors", names)]
+        )
+    if error:
+        omission = [Suggestion("To omit what is in doubt", "predictors", others)] * bool(others)
+        suggestions = [*error.diagnostic.suggestions, *omission]
+        error.diagnostic = replace(error.diagnostic, suggestions=suggestions)
+        raise error
 
 
-def _find_redundant(
-    data: pd.DataFrame, target: Hashable, names: list, intercept: bool, weights: Hashable | None
-) -> tuple[Hashable, str] | None:
-    """Return the first column that is linearly dependent on earlier ones, and the reason."""
-    try:
-        fit(data, target, names, intercept, weights=weights)
-    except errors.CollinearityError as error:
+def _may_be_no_variable(column: pd.Series, names: pd.Index) -> bool:
+    """Return whether a numeric column has no name, counts 1, 2, 3, or is named like an ID."""
+    if column.dtype.kind not in "iuf":
+        return False
+    unnamed = [other for other in names if re.fullmatch(r"column \d+", str(other))]
+    if (name := str(column.name)) in unnamed and len(unnamed) < len(names):
+        return True
+    if (column.head(1000) % 1 > 0).any() or MEASURE_NAME.fullmatch(name):
+        return False
+    values = column.dropna()
+    if HINT_NAME.fullmatch(name) or SERIAL_NAME.fullmatch(name) or UNIQUE_ID_NAME.fullmatch(name):
+        return values.nunique() > 2
+    is_year = values.between(1800, 2100).all()
+    if len(values) > 4 and not is_year and (np.diff(values) >= 1).all():  # rows may be deleted
+        return _is_dense(values) or bool(UNIQUE_HINT_NAME.fullmatch(name) or name.endswith("id"))
+    is_permutation = len(values) > 9 and np.ptp(values) + 1 == len(values) and not is_year
+    return bool(is_permutation or UNIQUE_HINT_NAME.fullmatch(name)) and values.is_unique
 
-        def get_owner(term: str) -> Hashable:
-            owners = (name for name in names if f"{term}[".startswith(f"{name}["))
-            return max(owners, key=lambda name: len(str(name)))
 
-        name = get_owner(error.term)
-        if not (
-            partners := [p for p in dict.fromkeys(map(get_owner, error.partners)) if p != name]
-        ):
-            return name, "is the same in every complete row"
-        verb = "has a level that is" if is_categorical(data[name]) else "is"
-        return name, f"{verb} determined by {errors.format_list(partners, 5)}"
-    except errors.DataError:
-        pass  # it does not concern the choice, and the caller's own fit reports it
-    return None
+def _is_dense(values: pd.Series) -> bool:
+    return bool(np.ptp(values) < 1.25 * values.nunique())
+
+
+def _explain_redundancy(
+    data: pd.DataFrame, names: list[Hashable], error: errors.CollinearityError
+) -> tuple[Hashable, str]:
+    """Return the column that is linearly dependent on earlier ones, and the reason."""
+
+    def get_owner(term: str) -> Hashable:
+        owners = (name for name in names if f"{term}[".startswith(f"{name}["))
+        return max(owners, key=lambda name: len(str(name)))
+
+    name = get_owner(error.term)
+    if not (partners := [p for p in dict.fromkeys(map(get_owner, error.partners)) if p != name]):
+        return name, "is the same in every complete row"
+    verb = "has a level that is" if is_categorical(data[name]) else "is"
+    return name, f"{verb} determined by {errors.format_list(partners, 5)}"
 
 
 def _is_date_column(column: pd.Series) -> bool:
@@ -200,14 +227,13 @@ def _get_exclusion_reason(data: pd.DataFrame, name: Hashable, findings: Findings
         return None
     if _are_dates(values, str(name)):
         return "holds dates or times"
-    if _are_row_numbers(values, str(name), data.columns):
+    label = str(name)
+    if label.startswith("Unnamed: 0") or (label == "column 1" and "column 2" not in data):
         return "holds row numbers"
-    is_series = np.ptp(values) < 2 * len(values) or nonmissing.is_monotonic_increasing
-    if QUANTITY_NAME.fullmatch(str(name)) or (BARE_NAME.fullmatch(str(name)) and not is_series):
-        return None
-    if ID_NAME.fullmatch(str(name)) or (SERIAL_NAME.fullmatch(str(name)) and nonmissing.is_unique):
-        return "holds identifiers"
-    return None
+    is_id = ID_NAME.fullmatch(label) or (UNIQUE_ID_NAME.fullmatch(label) and nonmissing.is_unique)
+    is_serial = SERIAL_NAME.fullmatch(label) and _is_dense(nonmissing)
+    is_serial = is_serial and (nonmissing.is_unique or label.casefold() == "id")
+    return "holds identifiers" if is_id or is_serial else None
 
 
 def _are_dates(integers: np.ndarray, name: str) -> bool:
@@ -223,19 +249,9 @@ def _are_dates(integers: np.ndarray, name: str) -> bool:
     )
 
 
-def _are_row_numbers(integers: np.ndarray, name: str, names: pd.Index) -> bool:
-    """Detect a sequence 1, 2, 3, or the unnamed index column that pandas or R writes."""
-    if name.startswith("Unnamed: 0") or (name == "column 1" and "column 2" not in names):
-        return True
-    if integers[0] not in (0, 1, 101, 1001) or (np.diff(integers) != 1).any():
-        return False
-    is_long = len(integers) >= (6 if name == names[0] else 20)
-    return name == "column 1" or (is_long and not MEASURE_NAME.fullmatch(name))
-
-
 def _get_categorical_exclusion_reason(nonmissing: pd.Series, has_error: bool) -> str | None:
     is_text = not isinstance(nonmissing.dtype, pd.CategoricalDtype)
-    if has_error and is_text and not ID_NAME.fullmatch(str(nonmissing.name)):
+    if has_error and is_text and not HINT_NAME.fullmatch(str(nonmissing.name)):
         sample = nonmissing.head(1000)
         labels = {cell for cell in sample if not is_number(cell)}
         if len(labels) <= max(3, len(sample) / 10) or min(labels).startswith("="):

@@ -10,6 +10,7 @@ import statsmodels.formula.api as smf
 from mlr_helpers import DataError
 from mlr_helpers.cli.main import main
 from mlr_helpers.teach.predictors import choose_predictors
+from tests.io.interfaces import extract_advice
 
 # y = 1 + 2 a + 3 b exactly
 TABLE = "a,b,y\n2,1,8\n1,4,15\n5,2,17\n3,3,16\n7,1,18\n4,6,27\n"
@@ -155,8 +156,8 @@ def test_invalid_input_prints_one_message(run_fit, content, options, message):
     [
         ("", [4, 0, 9, 2, 7, 3], "row numbers"),
         ("Unnamed: 0", [4, 0, 9, 2, 7, 3], "row numbers"),
-        ("flat", range(101, 107), "row numbers"),
-        ("InvoiceNumber", [4821, 4790, 4821, 4702, 4811, 4750], "identifiers"),
+        ("No.", range(101, 107), "identifiers"),
+        ("InvoiceID", [4821, 4790, 4821, 4702, 4811, 4750], "identifiers"),
         ("Matrikelnummer", [4821, 4790, 4833, 4702, 4811, 4750], "identifiers"),
         ("TagNo", [4821, 4790, 4833, 4702, 4811, 4750], "identifiers"),
         ("Student No", [4821, 4790, 4833, 4702, 4811, 4750], "identifiers"),
@@ -178,7 +179,9 @@ def test_index_id_and_date_columns_are_excluded(run_fit, name, cells, reason):
         ("salary", [45296, 41305, 48314, 39330, 45331, 50377]),
         ("pay", [45011, 45120, 45133, 45290, 45402, 45777]),
         ("cell number", [3, 1, 3, 8, 2, 2]),
-        ("Reynolds number", [2310, 8800, 4150, 12020, 6400, 990]),
+        ("paid", [2310, 8800, 4150, 12020, 6400, 990]),
+        ("pipe_ID", [25.4, 50.8, 38.1, 25.4, 19.1, 12.7]),
+        ("year", range(2001, 2007)),
     ],
 )
 def test_measurements_resembling_ids_are_kept(run_fit, name, cells):
@@ -215,7 +218,7 @@ def test_choose_predictors_gives_exclusion_reasons():
     permuted = np.arange(row_count) * 7 % row_count
     data = pd.DataFrame(
         {
-            "house": range(1, row_count + 1),
+            "obs": range(1, row_count + 1),
             "CustomerID": permuted + 500,
             "name": [f"n{i}" for i in range(row_count)],
             "sold": pd.date_range("2024-01-01", periods=row_count),
@@ -225,7 +228,7 @@ def test_choose_predictors_gives_exclusion_reasons():
             "floors": 2,
             "blank": np.nan,
             "remark": ["damp", "dry"] + [None] * (row_count - 2),
-            "paid": permuted,
+            "paid": permuted**2,
             "year": range(2001, 2001 + row_count),
             "kind": ["flat", "house"] * (row_count // 2),
             "garden": permuted > 9,
@@ -235,7 +238,7 @@ def test_choose_predictors_gives_exclusion_reasons():
     predictors, excluded = choose_predictors(data, "y")
     assert predictors == ["paid", "year", "kind", "garden"]
     assert excluded == {
-        "house": "holds row numbers",
+        "obs": "holds identifiers",
         "CustomerID": "holds identifiers",
         "name": "holds names: 24 different ones in 24 rows",
         **dict.fromkeys(["sold", "seen", "sale_date"], "holds dates or times"),
@@ -268,7 +271,7 @@ def test_names_resembling_options_are_not_rewritten(name, tmp_path, capsys):
     assert main(["fit", str(path), "--target", "y"]) == 1
     error, note = capsys.readouterr().err.splitlines()
     assert error.startswith(f"mlr: {name}.csv, line 5, column {name!r}: 'lost' is not a number")
-    assert f'give --categories "{name}".' in error and error.endswith("give --predictors a b.")
+    assert "give --missing lost." in error and error.endswith("give --predictors a b.")
     assert note.startswith(f"{name}.csv, line 1: left out as a title")
 
 
@@ -296,11 +299,27 @@ def test_column_constant_in_complete_rows_is_excluded(run_fit, levels):
     assert "'c' was left out: it is the same in every complete row" in run_fit(content)[1]
 
 
-def test_column_that_may_hold_identifiers_is_refused(run_fit):
-    content = append_column("Lot number", [71, 12, 55, 90, 38, 64])
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Lot number", [71, 12, 55, 90, 38, 64]),
+        ("experience", range(1, 7)),
+        ("flat", range(101, 107)),
+        ("pipe_ID", [25, 50, 40, 40, 32, 25]),
+        ("ID", [25, 50, 40, 40, 32, 25]),
+        ("idcode", [1, 1, 4, 4, 9, 12]),
+        ("subjid", [17, 4, 4, 9, 30, 17]),
+        ("countycode", [17, 4, 4, 9, 30, 17]),
+        ("NO", [17, 4, 44, 9, 30, 21]),
+        ("", [0.5, 1.7, 0.2, 9.1, 3.3, 2.4]),
+    ],
+)
+def test_column_that_may_hold_identifiers_is_refused_with_both_readings(run_fit, name, cells):
+    content, name = append_column(name, cells), name or "column 4"
     status, _, stderr = run_fit(content)
-    assert status == 1 and 'give --predictors a b "Lot number". To omit' in stderr
-    assert stderr.endswith("give --predictors a b.\n")
+    assert status == 1 and name in stderr
+    results = [run_fit(content, f"--json {advice}") for advice in extract_advice(stderr.strip())]
+    assert [list(parse_coefficients(r))[1:] for r in results] == [["a", "b", name], ["a", "b"]]
 
 
 def test_dash_reads_standard_input(monkeypatch, capsys):
@@ -339,3 +358,53 @@ def test_steps_and_anova_are_added_to_text_and_json(run_fit, options, formula):
     assert text.startswith(result["steps"]) and "Residual" in text.removeprefix(result["steps"])
     assert ("XᵀX" in result["steps"]) == (options != "a b")
     assert result["anova"]["Residual"]["sum_sq"] == pytest.approx(expected.ssr)
+
+
+@pytest.mark.parametrize(
+    ("options", "formula"),
+    [
+        ("--target 'log(y)' --predictors 'log(a)' b", "log(y) ~ log(a) + b"),
+        ("--target 'LN( Y )' --predictors 'log(a)*log(b)'", "log(y) ~ log(a) * log(b)"),
+        ("--predictors a 'log(a):b'", "y ~ a + log(a):b"),
+        ("--target 'log(y)'", "log(y) ~ a + b + w"),
+    ],
+)
+def test_logarithms_are_fitted_in_every_output(run_fit, options, formula, tmp_path):
+    expected = smf.ols(formula.replace("log", "np.log"), NOISY_DATA).fit().params
+    result = run_fit(NOISY, f"--json --steps --anova {options}")
+    expected = expected.rename(lambda name: name.replace("np.", "")).to_dict()
+    assert parse_coefficients(result) == pytest.approx(expected)
+    assert "log(" in json.loads(result[1])["steps"]
+
+
+def test_logarithm_is_described_in_per_cent(run_fit, tmp_path):
+    report = tmp_path / "fit.html"
+    _, stdout, _ = run_fit(NOISY, f"--target 'log(y)' --predictors 'log(a)' --report '{report}'")
+    assert "1%" in stdout and "1%" in report.read_text(encoding="utf-8")
+
+
+def test_column_named_as_a_logarithm_is_used_as_it_is(run_fit):
+    result = run_fit(TABLE.replace("a,b", "log(a),b"), "--json --predictors 'log(a)' b")
+    assert parse_coefficients(result)["log(a)"] == pytest.approx(2)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (NOISY, "--predictors 'log(w)'", "line 6, column 'w': 0 is not positive"),
+        (TABLE + "3,2,-4\n", "--target 'log(y)'", "line 8, column 'y': -4 is not positive"),
+        (TABLE + "9999,2,12\n", "--predictors 'log(a)'", "line 8, column 'a': 9999 is far"),
+        (append_column("g", "uvuvuv"), "--predictors 'log(g)'", "line 2, column 'g': 'u' is not"),
+        (TABLE, "--predictors 'log10(a)'", "Write log(a)"),
+        (TABLE, "--predictors 'log(aa)'", "Did you mean 'a'"),
+        (TABLE, "--target 'log(y)' --predictors y", "'y' is the target"),
+    ],
+)
+def test_invalid_logarithm_is_refused(run_fit, content, options, message):
+    status, _, stderr = run_fit(content, options)
+    assert status == 1 and message in stderr
+
+
+def test_default_predictors_are_fitted_once(run_fit, monkeypatch):
+    monkeypatch.setattr("mlr_helpers.cli.fit.fit", pytest.fail)
+    assert parse_coefficients(run_fit(TABLE, "--json")) == pytest.approx(EXPECTED)

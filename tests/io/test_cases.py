@@ -23,9 +23,12 @@ def test_case_is_fitted_or_refused_with_advice_that_works(case, fit_file):
         result = fit_file(*arguments)
     except RefusalError as refusal:
         words = case.get("refuse", case.get("or_refuse"))
-        assert words and all(word in str(refusal) for word in words), refusal
-        if "expect" in case:  # the two options give the two readings
+        spellings = [(word, word.removeprefix("--").replace("-", "_")) for word in words or ()]
+        assert words and all(a in str(refusal) or b in str(refusal) for a, b in spellings), refusal
+        if "expect" in case and "Retype" not in str(refusal):
             results = [fit_file(*arguments, [advice]) for advice in extract_advice(refusal)]
-            assert sorted(is_expected(r, case["expect"]) for r in results) == [False, True]
+            assert sum(is_expected(result, case["expect"]) for result in results) == 1
+            # The first advice never leaves out a real row.
+            assert results[0]["n_used"] >= case["expect"]["n_used"]
     else:
         assert is_expected(result, case["expect"])

@@ -99,7 +99,6 @@ LABELED_SUMMARIES = {
     "Chinese": [*ROWS, make_row("全国合计", SUM), make_row("平均值", MEAN)],
     "lone maximum": [*ROWS, make_row("Maximum", VALUES.max(0))],
     "lone standard error": [*ROWS, make_row("SE", SD / 3)],
-    "unverifiable": [*ROWS, make_row("Mean", MEAN), make_row("CV (%)", 100 * SD / MEAN)],
     "interquartile range": [
         *ROWS,
         make_row("IQR", np.ptp(np.quantile(VALUES, [0.25, 0.75], 0), 0)),
@@ -156,7 +155,7 @@ OBSERVATIONS = {
     ],
     "one centre run": [*FACTORIAL, ["run", 2, 30, 50]],
     "centre runs first": [["run", 2, 30, 50], ["run", 2, 30, 50], *FACTORIAL],
-    "centre runs in a block": [*FACTORIAL, [], ["run", 2, 30, 50], ["run", 2, 30, 51]],
+    "blank rows between groups": [*ROWS[:3], [], *ROWS[3:7], [], *ROWS[7:]],
     "many zeros": replace_cells("y", dict.fromkeys([0, 2, 3, 5, 8], 0)),
     "999 among its size": replace_cells("b", dict(enumerate([640, 999, 720, 455, 999, 880, 930]))),
     "prices": replace_cells("b", dict(enumerate([199, 249, 999, 299, 349, 999, 399, 149, 279]))),
@@ -193,15 +192,18 @@ def assert_advice_settles(fit_file, path, line, readings, predictors=("a", "b"))
     """Assert a refusal that names `line`, and whose options give `readings`, in order."""
     with pytest.raises(RefusalError, match=rf"(line|row)s? {line}\b") as refusal:
         fit_file(path, "y", list(predictors))
-    for advice, reading in zip(extract_advice(refusal.value), readings, strict=True):
-        result = fit_file(path, "y", list(predictors), advice=[advice])
+    advice = extract_advice(refusal.value)
+    if any("keep" in text for text in advice):  # the likelier reading comes first
+        advice.sort(key=lambda text: "keep" in text)
+    for text, reading in zip(advice, readings, strict=True):
+        result = fit_file(path, "y", list(predictors), advice=[text])
         assert_fits_rows(result, *(reading if isinstance(reading, tuple) else [reading]))
 
 
 BUDGET = [["Target", 140, 350, 1500], ["Gap", -7.5, -10, -11.5]]
 AMBIGUOUS_ROWS = {  # the rows before the ambiguous ones, and the ambiguous ones
     "lone mean": ([], [make_row("Jed", MEAN, 1)]),
-    "near the means": ([], [["Jed", 14.8, 38, 165]]),
+    "unverifiable": ([make_row("Mean", MEAN)], [make_row("CV (%)", 100 * SD / MEAN)]),
     "unknown spread": ([], [["SD", 3.1, 6.2, 30.5]]),
     "stale mean": ([], [["Mean", 16.2, 35, 171.0]]),
     "firm or weighted total": ([], [["Total", 13.9, 41, 160.3]]),
@@ -222,6 +224,7 @@ def test_ambiguous_rows_are_refused_until_settled(case, has_labels, save_rows, f
     between, ambiguous = AMBIGUOUS_ROWS[case]
     if not has_labels and case in (
         "stale mean",
+        "unverifiable",
         "unknown spread",
         "firm or weighted total",
         "after a mean and a blank",
@@ -282,7 +285,7 @@ def test_other_header_directly_below_is_refused_until_settled(save_rows, fit_fil
 def test_cell_with_the_other_decimal_mark_is_refused_until_settled(tmp_path, fit_file):
     path = tmp_path / "mine.csv"
     pd.DataFrame(replace_cells("a", {3: "20,8"}), columns=HEADER).to_csv(path, index=False)
-    assert_advice_settles(fit_file, path, 5, [ROWS[:3] + ROWS[4:], ROWS])
+    assert_advice_settles(fit_file, path, 5, [ROWS, ROWS[:3] + ROWS[4:]])
 
 
 @pytest.mark.parametrize("name", ["NO", "Index", "number"])
@@ -290,7 +293,7 @@ def test_bare_serial_name_is_an_identifier_only_for_a_series(name):
     data = pd.DataFrame(ROWS, columns=HEADER)[["a", "y"]]
     shuffled = data.assign(**{name: [3, 1, 2, 9, 7, 8, 4, 6, 5]})
     assert choose_predictors(shuffled, "y") == (["a"], {name: "holds identifiers"})
-    with pytest.raises(mlr.DataError, match="identifiers or measurements"):
+    with pytest.raises(mlr.DataError, match="measurements, or only identifiers"):
         choose_predictors(data.assign(**{name: [row[2] for row in ROWS]}), "y")
 
 

@@ -119,7 +119,6 @@ NOTED_CASES = {
         "line 2: left out",
     ),
     "total": (CLEAN + "Total,14,6605.75\n", "line 7: left out as totals"),
-    "total that is out of date": (CLEAN + "TOTAL:,15,7000\n", "line 7: left out as totals"),
     "total with no label": (CLEAN + "321.75,14,6605.75\n", "line 7: left out as totals"),
     "one sum alone": (CLEAN + "\n,,6605.75\n", "line 8: left out as totals"),
     "total and mean": (CLEAN + "Sum,14,6605.75\nMean,2.8,1321.15\n", "lines 7, 8: left out"),
@@ -175,6 +174,7 @@ INVALID_CASES = {
     ),
     "unclosed quote": ('x,y,g\n1,2,a\n3,4,"b\n5,6,a\n7,8,b\n', "line 3: a quotation mark"),
     "ditto marks": ('g,x,y\na,1,2\n",3,4\n",5,6\nb,7,8\n', "line 3: a quotation mark"),
+    "total that is out of date": (CLEAN + "TOTAL:,15,7000\n", "line 7: .* may not be data"),
     "means with no label": (CLEAN + "64.4,2.8,1321.15\n", "line 7: .* may not be data"),
     "repeated header": (CLEAN.replace("90,", HEADER + "\n90,"), "lines 5, 6, 7: .*second table"),
     "SPSS": (b"$FL2@(#) IBM SPSS STATISTICS" + bytes(100), "an SPSS file"),
@@ -545,7 +545,7 @@ def test_file_objects_are_read(tmp_path):
 def test_stata_file_keeps_labels_and_missing_values(tmp_path, version):
     data = pd.DataFrame(VALUES | {"kind": pd.Categorical(["a", "b", "a", None, "b"])})
     data.to_stata(tmp_path / "flats.dta", write_index=False, version=version)
-    result = read_table(tmp_path / "flats.dta").fillna({"kind": "?"})
+    result = read_table(tmp_path / "flats.dta").astype({"kind": "str"}).fillna({"kind": "?"})
     assert result.to_dict("list") == VALUES | {"kind": list("aba?b")}
 
 

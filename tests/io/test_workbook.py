@@ -231,7 +231,7 @@ def test_zero_is_a_placeholder_only_if_no_formula_has_a_result(has_results, tmp_
             fit_file(path, "y", None)
 
 
-@pytest.mark.parametrize("code", ['0.0"%"', r"0\%"])
+@pytest.mark.parametrize("code", ['0.0"%"', r"0\%", "0.0_%", "0*%"])
 def test_literal_percent_sign_gets_no_note(save_workbook, code):
     path = save_workbook(lambda sheet: setattr(sheet["A2"], "number_format", code), data=ROWS)
     assert not read_table(path).findings.notes

@@ -1,0 +1,287 @@
+"""The neighbours of each known misreading, as text and as workbooks, against statsmodels."""
+
+import io
+import re
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import xlsxwriter
+
+import mlr_helpers as mlr
+from mlr_helpers.io import body
+
+from .interfaces import RefusalError, extract_advice, fit_with_command
+from .test_policy import HEADER, MEAN, ROWS, SUM, assert_fits_rows, make_row, replace_cells
+from .test_policy import save_rows as save_rows
+
+CASE_DIRECTORY = Path(__file__).parent / "cases"
+
+
+def relabel(labels):
+    return replace_cells("site", dict(enumerate(labels)))
+
+
+MONTHS = relabel(["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep"])
+YEARS, IDS = relabel(range(2011, 2020)), relabel(f"P{i}" for i in range(9))
+LEVELS = relabel(["dry", "wet", "damp"] * 3)
+NOT_DATA = {  # the rows above, the observations, and the rows below
+    "years": ([["", 2021, 2021, 2021]], ROWS, []),
+    "different years": ([["Year", 2019, 2020, 2018]], ROWS, []),
+    "years and a unit": ([["", "%", 2020, 2020]], LEVELS, []),
+    "years at the end": ([], ROWS, [["as of", 2022, 2022, 2023]]),
+    "years above numbers": ([["", 2021, 2021, 2021]], YEARS, []),
+    "unlabeled row": ([], ROWS, [["", 15, 40, 170]]),
+    "unlabeled row below levels": ([], LEVELS, [["", 15, 40, 170]]),
+    "unlabeled row below years": ([], YEARS, [["", 15, 40, 170]]),
+    "chart block": ([], ROWS, [[], ["", 1, 2, 3], ["chart", 14.2, 36, 166.7]]),
+    "two blocks": ([], ROWS, [[], ["k", 0.1, 0.2, 0.3], [], ["j", 900, 800, 700]]),
+    "long block": ([], ROWS, [[], *(["k", i / 7, 0.2, i] for i in range(6))]),
+    "sum with two slips": ([], ROWS, [make_row("", SUM + np.array([1, 0, 10]))]),
+    "stale total and budget": ([], ROWS, [make_row("Total", SUM + 9), ["Allowed", 150, 360, 1600]]),
+    "stale qualified total": ([], ROWS, [make_row("Scotland total", SUM + 9)]),
+    "total, then extremes": ([], LEVELS, [make_row("Total", SUM), ["Min", 8.7, 27, 109.8]]),
+    "target": ([], ROWS, [["Target", 15, 40, 200]]),
+    "forecast": ([], YEARS, [["Forecast", 15, 40, 200]]),
+    "budget on top": ([["Budget 2024", 15, 40, 200]], ROWS, []),
+    "unknown word below months": ([], MONTHS, [["Doel", 15, 40, 200]]),
+    "unknown word below IDs": ([], IDS, [["Reference", 15, 40, 200]]),
+    "unknown word below years": ([], YEARS, [["Next", 15, 40, 200]]),
+    "stale national average": ([], ROWS, [make_row("National average", MEAN + 2)]),
+    "stale maximum": ([], ROWS, [["Maximum", 22.9, 50, 230.5]]),
+    "Max and Mean": ([], ROWS, [["Max", 22.9, 52, 230.5], make_row("Mean", MEAN)]),
+}
+
+
+@pytest.mark.parametrize("case", NOT_DATA)
+def test_row_that_is_not_data_is_omitted_or_refused_with_working_advice(case, save_rows):
+    above, observations, below = NOT_DATA[case]
+    arguments = save_rows(above + observations + below), "y", ["b"]
+    try:
+        result = fit_with_command(*arguments)
+    except RefusalError as refusal:
+        results = {
+            text.split()[0]: fit_with_command(*arguments, advice=[text])
+            for text in extract_advice(refusal)
+        }
+        result = results["--skip-rows"]
+        assert results["--keep-rows"]["n_used"] > len(observations)
+    assert_fits_rows(result, observations, "y ~ b")
+
+
+NAMES = [
+    "All-Bran",
+    "Total Raisin Bran",
+    "Colgate Total",
+    "Sum 41 Live",
+    "Mean Girls",
+    "Range Rover",
+]
+NAMES += ["Count Chocula", "Max Mustermann", "All Saints", "Average White Band", "Target Field"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_word_inside_a_name_is_no_statistic(name, save_rows):
+    for index in (0, 4, 8):
+        rows = replace_cells("site", {index: name})
+        assert len(mlr.read_table(save_rows(rows))) == len(rows)
+    assert len(mlr.read_table(save_rows([*rows, make_row("Total", SUM)]))) == len(rows)
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["Total agreement", "Some agreement", "Disagreement"],
+        ["Acuerdo total", "Neutral", "Desacuerdo total"],
+        ["Total", "Partial", "None"],
+        ["Plain", "Average", "Beautiful"],
+        ["Below average", "Average", "Above average"],
+        ["Minimum", "Medium", "Maximum"],
+        ["Not at all", "A little", "All the time"],
+    ],
+)
+def test_answers_that_hold_a_statistics_name_are_levels(levels, save_rows):
+    for labels in (levels * 3, sorted(levels * 3)):
+        assert mlr.read_table(save_rows(relabel(labels)))["site"].tolist() == labels
+
+
+@pytest.mark.parametrize(
+    "levels", [["AABB", "AaBb", "aabb"], ["RrYy", "rryy", "RRYY"], ["A/a", "a/a", "A/A"]]
+)
+def test_genotypes_are_distinct_levels(levels, save_rows):
+    rows = relabel(levels * 3)
+    assert_fits_rows(fit_with_command(save_rows(rows), "y", ["site"]), rows, "y ~ site")
+
+
+@pytest.mark.parametrize("levels", [["Mg", "mg", "kg"], ["CO", "Co", "Ni"], ["AbC", "abc", "x"]])
+def test_symbols_that_differ_by_case_are_refused(levels, save_rows):
+    arguments = save_rows(rows := relabel(levels * 3)), "y", ["site"]
+    with pytest.raises(RefusalError, match="differ only by case") as refusal:
+        fit_with_command(*arguments)
+    result = fit_with_command(*arguments, advice=extract_advice(refusal.value))
+    assert_fits_rows(result, rows, "y ~ site")
+
+
+@pytest.mark.parametrize(
+    "years", [[95, 96, 97], [92, 95, 99], [98, 99, 0], [77, 88, 99], [80, 90, 99]]
+)
+def test_two_digit_years_are_no_codes(years, save_rows):
+    rows = replace_cells("b", dict(enumerate(years * 3)))
+    assert_fits_rows(fit_with_command(save_rows(rows), "y", ["a", "b"]), rows)
+
+
+@pytest.mark.parametrize("flag", [" p", " be", "*", " (e)", "†"])
+def test_flagged_numbers_are_kept_by_the_only_advice(flag, save_rows):
+    arguments = save_rows(replace_cells("a", {2: f"9.4{flag}", 5: f"17.6{flag}"})), "y", ["a", "b"]
+    with pytest.raises(RefusalError, match="flag") as refusal:
+        fit_with_command(*arguments)
+    assert_fits_rows(fit_with_command(*arguments, advice=extract_advice(refusal.value)), ROWS)
+
+
+def format_lines(separator, rows=(HEADER, *ROWS)):
+    return [separator.join(map(str, row)) for row in rows]
+
+
+def read_lines(lines, **options):
+    return mlr.read_table(io.StringIO("\n".join(lines) + "\n"), **options)
+
+
+@pytest.mark.parametrize("index", [1, 5, 9])
+@pytest.mark.parametrize(("usual", "other"), [", ", ",;", ",\t", ";,", "; ", " ,"])
+def test_row_with_another_separator_is_refused(usual, other, index):
+    lines = format_lines(usual)
+    lines[index] = format_lines(other)[index]
+    with pytest.raises(mlr.DataError, match=f"line {index + 1}:"):
+        read_lines(lines)
+
+
+@pytest.mark.parametrize(
+    ("header", "separator"),
+    [("site rain fall b y", " "), ("site a b crop yield", " "), ("site,a, mm,b,y", ",")],
+)
+def test_header_with_too_many_names_is_refused(header, separator):
+    with pytest.raises(mlr.DataError, match="line 1: the header has 5 names"):
+        read_lines([header, *format_lines(separator, ROWS)])
+
+
+@pytest.mark.parametrize("prefix", ["#> ", "## "])
+@pytest.mark.parametrize("types", [[], ["  <chr> <dbl> <int> <dbl>"]])
+def test_printed_r_output_is_read(prefix, types):
+    header, *rows = format_lines(" ")
+    lines = [f"  {header}", *types, *(f"{i} {row}" for i, row in enumerate(rows, start=1))]
+    lines = ["# A tibble: 9 × 4"] * len(types) + lines
+    assert read_lines([prefix + line for line in lines])[HEADER].to_numpy().tolist() == ROWS
+
+
+@pytest.mark.parametrize("separator", ",;|")
+@pytest.mark.parametrize("label", ["Region {}", "{} May 2020", "Block {} 7", "{} 2 3"])
+def test_spaces_in_cells_do_not_split_them(separator, label):
+    rows = [[*row[1:], "a", "b", label.format(i % 3 + 1)] for i, row in enumerate(ROWS)]
+    data = read_lines(format_lines(separator, [[*HEADER[1:], "c", "d", "my label"], *rows]))
+    assert data["y"].tolist() == [row[3] for row in ROWS]
+
+
+@pytest.mark.parametrize("count", [1, 4, 9])
+def test_header_is_kept_beside_unnamed_columns(count, save_rows):
+    path = save_rows(
+        [[*row, *(row[1] * row[3] ** (1 / k) for k in range(1, count + 1))] for row in ROWS]
+    )
+    if path.suffix == ".csv":
+        path.write_text(path.read_text().replace("y\n", "y" + "," * count + "\n", 1))
+    assert_fits_rows(fit_with_command(path, "y", ["a", "b"]), ROWS)
+    with pytest.raises(RefusalError, match=r"give --predictors a b\.$"):
+        fit_with_command(path, "y", None)
+
+
+@pytest.mark.parametrize(
+    "footer", [["", "Total;{a};{y}", "Source: us"], ["Sum;{a};{y}"], ["9;NA;"]]
+)
+def test_long_file_with_a_footer_is_not_read_row_by_row(footer, monkeypatch):
+    values = np.random.default_rng(0).normal(50, 9, (1500, 3)).round(2)
+    sums = dict(zip("xay", values.sum(0).round(2), strict=True))
+    lines = ["Survey", "", "x;a;y", *format_lines(";", values), *(t.format(**sums) for t in footer)]
+    original, row_counts = body.iter_data_rows, []
+
+    def count_rows(source, layout, rows):
+        row_counts.append(len(rows := list(rows)))
+        return original(source, layout, rows)
+
+    monkeypatch.setattr(body, "iter_data_rows", count_rows)
+    monkeypatch.setattr(body, "PARALLEL_BYTES", 0)
+    data = read_lines([line.replace(".", ",") for line in lines])
+    np.testing.assert_array_equal(data.dropna().to_numpy(), values)
+    assert sum(row_counts) < 10
+
+
+@pytest.fixture
+def save_stata(tmp_path):
+    def save_stata(codes, labels):
+        data = pd.DataFrame(ROWS, columns=HEADER).assign(g=np.array(codes, dtype="int8"))
+        data.to_stata(tmp_path / "a.dta", write_index=False, value_labels={"g": labels})
+        return tmp_path / "a.dta"
+
+    return save_stata
+
+
+@pytest.mark.parametrize(
+    ("labels", "levels"),
+    [
+        (["10", "20", "100"], ["10", "20", "100"]),
+        (["low", "mid", "high"], ["low", "mid", "high"]),
+        (["Total", "NA", "Mean"], ["Total", "NA", "Mean"]),
+        (["Child", "Spouse", "Child"], ["Child (1)", "Spouse", "Child (3)"]),
+    ],
+)
+def test_fully_labeled_stata_code_is_a_category_in_code_order(labels, levels, save_stata):
+    path = save_stata(codes := [3, 1, 2] * 3, dict(enumerate(labels, start=1)))
+    assert mlr.read_table(path)["g"].cat.categories.tolist() == levels
+    assert mlr.read_table(path, numbers=["g"])["g"].tolist() == codes
+    with pytest.raises(RefusalError, match="give --numbers g"):
+        fit_with_command(path, "g", ["a"])
+
+
+def test_stata_label_for_no_answer_puts_its_code_in_doubt(save_stata):
+    path = save_stata([1, 2, 3, 4, 5, 6, 7, 8, 2], {1: "Low", 7: "High", 8: "Don't know"})
+    with pytest.raises(RefusalError, match=r"line 9, column 'g': 8 has the label") as refusal:
+        fit_with_command(path, "y", ["g"])
+    results = [
+        fit_with_command(path, "y", ["g"], advice=[a]) for a in extract_advice(refusal.value)
+    ]
+    assert [result["n_used"] for result in results] == [8, 9]
+
+
+def test_stata_year_is_a_number(tmp_path):
+    data = pd.DataFrame({"year": pd.to_datetime(["2001", "1999", None, "2010"]), "y": [3, 1, 4, 9]})
+    data.to_stata(tmp_path / "a.dta", write_index=False, convert_dates={"year": "ty"})
+    np.testing.assert_array_equal(
+        mlr.read_table(tmp_path / "a.dta")["year"], [2001, 1999, np.nan, 2010]
+    )
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_workbook_saved_by_libreoffice_is_read(suffix):
+    """It has filled-down formulas, one with zeros only, a hidden row and column, and a total."""
+    path = CASE_DIRECTORY / f"libreoffice.{suffix}"
+    with pytest.raises(mlr.DataError, match=r"row 4: .* hidden"):
+        mlr.read_table(path)
+    data = mlr.read_table(path, keep_rows="hidden")
+    assert data[HEADER].to_numpy().tolist() == ROWS and data["zero"].tolist() == [0] * 9
+    assert data["square"].tolist() == [row[2] ** 2 for row in ROWS]
+    assert list(data.findings.hidden_columns) == ["zero"]
+
+
+@pytest.mark.parametrize("pattern", [rb' r="\d+"', rb' r="[A-Z]*\d+"'])
+def test_hidden_rows_and_formulas_are_found_without_references(pattern, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for index, row in enumerate([[*HEADER, "z"], *([*row, "=1+2"] for row in ROWS)]):
+            sheet.write_row(index, 0, row)
+        sheet.set_row(4, options={"hidden": True})
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as old, zipfile.ZipFile(tmp_path / "b", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(pattern, b"", old.read(name)))
+    with pytest.raises(mlr.DataError, match=r"row 5: .* hidden"):
+        mlr.read_table(tmp_path / "b")
+    assert set(mlr.read_table(tmp_path / "b", skip_rows="hidden")["z"]) == {"=1+2"}
