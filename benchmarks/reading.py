@@ -75,6 +75,24 @@ def benchmark_read(kind: str, path: Path, repeats: int) -> dict[str, object]:
     }
 
 
+def benchmark_untidy_ratio(path: Path, clean_path: Path, row_count: int) -> dict[str, object]:
+    functions = [partial(fit_with_mlr, path), partial(fit_with_mlr, clean_path)]
+    np.testing.assert_allclose(*(function().coefficients for function in functions), rtol=1e-9)
+    untidy_seconds, clean_seconds = measure_interleaved(functions, 1)
+    return {
+        "rows": f"{row_count:,}",
+        "clean (s)": f"{clean_seconds:.3f}",
+        "untidy (s)": f"{untidy_seconds:.3f}",
+        "ratio": f"{untidy_seconds / clean_seconds:.2f}",
+    }
+
+
+def write_untidy_copy(clean_path: Path, path: Path, data: pd.DataFrame) -> None:
+    text = clean_path.read_text(encoding="utf-8").replace(",", ";").replace(".", ",")
+    total = ";".join(["Total", *data.sum().iloc[1:].round().astype(int).astype(str)])
+    path.write_text(f"Survey\n\n{text}\n{total}\n", encoding="utf-8")
+
+
 def benchmark_report(path: Path) -> dict[str, object]:
     model, report_path = fit_with_mlr(path), path.with_suffix(".html")
     seconds = measure_min_time(lambda: write_report(model, report_path), 2)
@@ -118,21 +136,14 @@ def main() -> None:
         clean_path, untidy_path, workbook_path = (
             Path(directory, name) for name in ("a.csv", "b.csv", "c.xlsx")
         )
-        fits, reports = [], []
+        fits, ratios, reports = [], [], []
         for row_count, predictor_count in [(1_000, 5), (100_000, 20), (1_000_000, 20)]:
             data = simulate_data(row_count, predictor_count)
             data.to_csv(clean_path, index=False)
             fits.append(benchmark_read_and_fit("clean CSV", clean_path, clean_path))
             reports.append(benchmark_report(clean_path))
-            if row_count >= 100_000:
-                text = clean_path.read_text(encoding="utf-8").replace(",", ";").replace(".", ",")
-                total = ";".join(["Total", *data.sum().iloc[1:].round().astype(int).astype(str)])
-                untidy_path.write_text(f"Survey\n\n{text}\n{total}\n", encoding="utf-8")
-                fits.append(
-                    benchmark_read_and_fit(
-                        "title, decimal commas, totals row", untidy_path, clean_path
-                    )
-                )
+            write_untidy_copy(clean_path, untidy_path, data)
+            ratios.append(benchmark_untidy_ratio(untidy_path, clean_path, row_count))
         simulate_data(10_000, 10).to_excel(workbook_path, index=False)
         fits.append(benchmark_read_and_fit("workbook", workbook_path, workbook_path))
         simulate_data(1_000, 5).to_csv(clean_path, index=False)
@@ -143,5 +154,6 @@ def main() -> None:
         command_timings = benchmark_commands(clean_path)
     print_table("Reading a file", reads)
     print_table("Reading a file and fitting it", fits)
+    print_table("The cost of a title, decimal commas and a totals row", ratios)
     print_table("Writing the report", reports)
     print_table("The command, from start to finish", command_timings)

@@ -17,10 +17,10 @@ from mlr_helpers.regression.validation import get_column, is_categorical
 MAX_CHOSEN_LEVELS = 50
 ADJACENT_TABLE = "belongs to another table beside this one"
 ENTITY = (
-    "account|applicant|badge|case|client|contract|customer|employee|flight|house(hold)?|invoice|item"
+    "account|applicant|badge|case|client|contract|customer|employee|flight|house(hold)?|invoice"
     "|line|member|model|order|part|participant|patient|person|policy|product|receipt|record|reference"
     "|reg|registration|respondent|roll|row|sample|seat|serial|student|subject|tag|ticket|transaction"
-    "|user|(tele)?phone|mobile|kunden|matrikel|personal|rechnungs"
+    "|item|user|(tele)?phone|mobile|kunden|matrikel|personal|rechnungs"
 )
 NUMBER_WORD = r"(no|nr|num|number|nummer|#)\.?"
 # A column of integers holds identifiers if its name says so outright,

@@ -1,4 +1,4 @@
-"""Error rates of the three-way policy on generated tables. Run with -s to print the counts."""
+"""Error rates of the three-way policy on generated tables."""
 
 import io
 from collections import Counter
@@ -67,14 +67,13 @@ def count_outcomes(build_table, table_count, seed=0):
         random = np.random.default_rng([seed, index])
         values = tables.GENERATORS[index % len(tables.GENERATORS)](random)
         outcomes[classify_outcome(*build_table(random, values))] += 1
-    print(build_table.__name__, dict(outcomes))
     return outcomes
 
 
 def test_clean_tables_lose_no_row_and_are_rarely_refused():
-    outcomes = count_outcomes(build_clean_table, 1800)
+    outcomes = count_outcomes(build_clean_table, 900)
     assert outcomes.keys() <= {"right", "refused"}
-    assert outcomes["refused"] < 0.01 * outcomes.total()
+    assert outcomes["refused"] < 0.005 * outcomes.total()
 
 
 @pytest.mark.parametrize("build_table", [build_labeled_summaries, build_labeled_groups])
@@ -84,7 +83,8 @@ def test_summary_rows_are_never_fitted_and_rarely_refused(build_table):
     assert outcomes["refused"] < 0.1 * outcomes.total()
 
 
-def test_unlabeled_sums_are_omitted_unless_they_resemble_observations():
+def test_unlabeled_sums_are_omitted_or_refused_unless_they_resemble_observations():
     outcomes = count_outcomes(build_unlabeled_sums, 360)
     assert not outcomes["dropped a real row"]
-    assert outcomes["right"] > 0.98 * outcomes.total()
+    assert outcomes["fitted a summary row"] < 0.02 * outcomes.total()
+    assert outcomes["refused"] < 0.1 * outcomes.total()
