@@ -77,7 +77,8 @@ def benchmark_read(kind: str, path: Path, repeats: int) -> dict[str, object]:
 
 def benchmark_untidy_ratio(path: Path, clean_path: Path, row_count: int) -> dict[str, object]:
     functions = [partial(fit_with_mlr, path), partial(fit_with_mlr, clean_path)]
-    np.testing.assert_allclose(*(function().coefficients for function in functions), rtol=1e-9)
+    untidy, clean = (function().coefficients for function in functions)
+    np.testing.assert_allclose(untidy, clean, rtol=1e-9)
     untidy_seconds, clean_seconds = measure_interleaved(functions, 1)
     return {
         "rows": f"{row_count:,}",

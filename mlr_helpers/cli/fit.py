@@ -15,7 +15,7 @@ from mlr_helpers.io.table import read_file
 from mlr_helpers.regression.design import get_labels
 from mlr_helpers.regression.model import Model, fit
 from mlr_helpers.teach.predictors import fit_usable_columns
-lazy from mlr_helpers.derivation import by_hand, normal_equation
+lazy from mlr_helpers.derivation import derive_model
 lazy from mlr_helpers.teach.report import write_report
 lazy from mlr_helpers.teach.sentences import describe_slopes
 
@@ -60,8 +60,6 @@ def run_command(arguments: argparse.Namespace) -> None:
     file, report = arguments.file, arguments.report
     if report and report.exists() and file.exists() and report.samefile(file):
         raise InvalidArgumentError(f"The report would overwrite {file.name}. Choose another name.")
-    if arguments.steps and arguments.weights:
-        raise InvalidArgumentError("--steps derives an unweighted fit. Omit --steps or --weights.")
     options = ReadOptions(**{f.name: getattr(arguments, f.name) for f in fields(ReadOptions)})
     if logarithm := LOGARITHM.fullmatch(arguments.target):
         options = replace(options, target=logarithm[2])
@@ -71,7 +69,7 @@ def run_command(arguments: argparse.Namespace) -> None:
     try:
         model, excluded = _fit_model(parser, arguments)
         anova = model.compute_anova() if arguments.anova else None
-        steps = _format_steps(model) if arguments.steps else None
+        steps = str(derive_model(model, model.residual_df > 0)) if arguments.steps else None
     except DataError as error:
         error.diagnostic = replace(error.diagnostic, location=error.diagnostic.location or location)
         error.__notes__ = notes  # the reader's decisions may be the cause
@@ -120,14 +118,6 @@ def _fit_model(parser: TermParser, arguments: Any) -> tuple[Model, dict[Hashable
             raise InvalidArgumentError(f"{response!r} is the target, so it cannot be a predictor.")
         parser.check_column(name)
     return model or fit(data, target, predictors, intercept, weights=weights), excluded
-
-
-def _format_steps(model: Model) -> str:
-    """Return the derivation from `by_hand` where that applies, or else from `normal_equation`."""
-    problem, inference = (model.data, model.target, model.predictors), model.residual_df > 0
-    if model.intercept and len(model.design.terms) <= 2:
-        return str(by_hand(*problem, inference=inference))
-    return str(normal_equation(*problem, intercept=model.intercept, inference=inference))
 
 
 def _serialize_model(model: Model, anova: Any, steps: str | None) -> str:

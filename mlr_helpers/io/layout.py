@@ -191,17 +191,7 @@ def deduplicate_column_names(source: RowSource, header: list[str]) -> list[str]:
 
 
 def is_decoration(text: str) -> bool:
-    """Return whether `text` is a horizontal rule, a code fence or a database's row count.
-
-    Parameters
-    ----------
-    text : str
-
-    Examples
-    --------
-    >>> is_decoration("-----"), is_decoration("(3 rows)"), is_decoration("007")
-    (True, True, False)
-    """
+    """Return whether `text` is a horizontal rule, a code fence or a database's row count."""
     return bool(RULE.fullmatch(text) or ROW_COUNT.fullmatch(text))
 
 

@@ -143,16 +143,5 @@ def normalize_name(text: object) -> str:
 
 
 def contains_name(cells: Iterable[object], name: str | None) -> bool:
-    """Return whether a cell equals `name`, ignoring case and extra spaces.
-
-    Parameters
-    ----------
-    cells : iterable
-    name : str or None
-
-    Examples
-    --------
-    >>> contains_name(["Area", " Price"], "price")
-    True
-    """
+    """Return whether a cell equals `name`, ignoring case and extra spaces."""
     return name is not None and normalize_name(name) in map(normalize_name, cells)

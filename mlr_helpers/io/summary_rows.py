@@ -53,6 +53,8 @@ class SummaryFinder:
         self.check_following_rows()
 
     def get_rows(self, rows: Any) -> np.ndarray:
+        if isinstance(rows, np.ndarray) and rows[1000:].size and np.ptp(rows) < len(rows):
+            rows = slice(rows.min(), rows.max() + 1)  # a view is much faster
         return np.array([column[rows] for column in self.numbers], dtype=float).T
 
     def add_doubts(self, rows: Any, reason: str, is_likely_data: bool = False) -> None:
@@ -117,7 +119,7 @@ class SummaryFinder:
             chances = [m.chance for m in takewhile(lambda m: m and m.chance < 1, matches)]
         chance = np.prod(np.divide(chances, LOOSE_CHANCE))  # so a row must add evidence
         is_footer = len(chances) == len(rows) and (chance < 1 or len(block) == 1)
-        if chances and (is_footer or chances[0] < CHANCE / 10):
+        if chances and (is_footer or chances[0] < CHANCE * LOOSE_CHANCE):
             return chance, rows[: len(chances)]
         return np.inf, []
 

@@ -103,19 +103,7 @@ def read_table(
 
 
 def read_file(file: File, options: ReadOptions) -> Table:
-    r"""Read like `read_table`, but print nothing, and index the rows by their lines in the file.
-
-    Parameters
-    ----------
-    file : str, path-like or file object
-    options : ReadOptions
-
-    Examples
-    --------
-    >>> from io import StringIO
-    >>> read_file(StringIO("area,price\n50,1200\n\n72,980\n"), ReadOptions()).index.tolist()
-    [2, 4]
-    """
+    """Read like `read_table`, but print nothing, and index the rows by their lines in the file."""
     source, layout = _open_table(file, options)
     names, decimal = deduplicate_column_names(source, layout.header), options.decimal
     categories = [match_name(name, names) for name in to_list(options.categories)]
@@ -144,7 +132,9 @@ def read_file(file: File, options: ReadOptions) -> Table:
     for parser in labels:
         parser.is_first = parser.name == first
     if not (is_data := _select_observations(source, lines, arrays, labels)).all():
-        lines, columns = lines[is_data], {name: columns[name][is_data] for name in names}
+        count = is_data.sum()
+        rows = slice(count) if is_data[:count].all() else is_data  # a slice needs no copy
+        lines, columns = lines[rows], {name: columns[name][rows] for name in names}
 
     column_errors: dict[Any, Any] = {}
     for name, parser in parsers.items():
@@ -180,18 +170,7 @@ def read_file(file: File, options: ReadOptions) -> Table:
 
 
 def match_name(name: str, columns: Iterable[str]) -> str:
-    """Return the column that equals `name`, ignoring case and extra spaces if none does exactly.
-
-    Parameters
-    ----------
-    name : str
-    columns : iterable of str
-
-    Examples
-    --------
-    >>> match_name(" price", ["Area", "Price"])
-    'Price'
-    """
+    """Return the column that equals `name`, ignoring case and extra spaces if none does."""
     if name in (columns := list(columns)):
         return name
     matches = [column for column in columns if normalize_name(column) == normalize_name(name)]

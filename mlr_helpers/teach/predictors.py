@@ -32,8 +32,8 @@ UNIQUE_ID_NAME = re.compile(
 )
 # or one of these, which may also name nitric oxide or a price index, and the values count up.
 SERIAL_NAME = re.compile(
-    rf"(s[lr]?\.? ?)?{NUMBER_WORD}|id|index|idx|obs|observation|case|serial|participant|subject|subj"
-    r"|patient|student|respondent|person|(tele)?phone",
+    rf"(s[lr]?\.? ?)?{NUMBER_WORD}|id|index|idx|obs|observation|case|serial|participant|subject"
+    r"|subj|patient|student|respondent|person|(tele)?phone",
     re.IGNORECASE,
 )
 # Any other name that hints at identifiers is ambiguous: pipe_ID may be an inner diameter.

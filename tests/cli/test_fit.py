@@ -344,7 +344,7 @@ def test_weights_are_used_and_are_not_a_predictor(run_fit, tmp_path):
     assert parse_coefficients(result) == pytest.approx(expected.params.to_dict())
     assert json.loads(result[1])["anova"]["Regression"]["F"] == pytest.approx(expected.fvalue)
     assert "line 6: left out for a zero weight" in result[2] and "missing value" not in result[2]
-    assert "Omit --steps or --weights" in run_fit(NOISY, "--weights w --steps")[2]
+    assert "The data and the weights" in run_fit(NOISY, "--weights w --steps")[1]
 
 
 @pytest.mark.parametrize(
