@@ -22,8 +22,8 @@ MOODLE_ADVICE = (
     "category, and enter the marks that the category's name states."
 )
 CANVAS_ADVICE = (
-    'Import it as a "QTI .zip file". Canvas takes one number for each question, so where a '
-    "question has several, it asks for the last."
+    'Import it as a "QTI .zip file". Canvas takes one number for each question, so a question '
+    "with several asks for only one."
 )
 
 

@@ -1,5 +1,6 @@
 """`mlr site` in a small, edited copy of the course."""
 
+import shutil
 from zipfile import ZipFile
 
 import nbformat
@@ -37,12 +38,8 @@ def directory(tmp_path, monkeypatch):
     write_notebook(directory / course.START_PAGE, make_markdown_cell(START_TEXT))
     write_lesson(directory, make_markdown_cell("## Guess first"))
     write_exercises(directory, make_code_cell('b1 = b2 = ...\nsheet.check("slopes", [b1, b2])'))
-    solution = "### BEGIN SOLUTION\nb1 = b2 = xylophone()\n### END SOLUTION\n"
-    write_notebook(
-        directory / f"solutions/{LESSON}.ipynb",
-        make_markdown_cell("# Exercises"),
-        make_code_cell(f'{solution}sheet.check("slopes", [b1, b2])', None, FIGURE),
-    )
+    (directory / "solutions").mkdir()
+    shutil.copy(course.NOTEBOOK_DIRECTORY / f"solutions/{LESSON}.ipynb", directory / "solutions")
     monkeypatch.chdir(directory)
     monkeypatch.setattr(exercises, "VARIANTS", exercises.VARIANTS[:2])
     return directory
@@ -122,13 +119,20 @@ def test_work_in_the_exercises_is_published_only_on_request(directory, capsys):
     answer = make_code_cell('sheet.check("slopes", [1.2345678, 2])', None, {"text/plain": "Right"})
     write_exercises(directory, make_markdown_cell("My working: 1.2345678"), answer)
     site = run_site(directory)
-    assert not find_files(site, "1.2345678") and not find_files(site, "xylophone")
+    assert not find_files(site, "1.2345678")
     with ZipFile(site / "downloads/mlr-course.zip") as archive:
         assert b"1.2345678" not in archive.read(f"mlr-course/notebooks/exercises/{LESSON}.ipynb")
     assert "b1 = ..." in (site / f"downloads/{LESSON}_exercises.ipynb").read_text("utf-8")
     assert "left out" in capsys.readouterr().err
     run_site(directory, "--include-private")
     assert f"downloads/{LESSON}_exercises.ipynb" in find_files(site, "1.2345678")
+
+
+def test_edited_solution_notebook_is_refused_with_advice(directory, capsys):
+    path = directory / f"solutions/{LESSON}.ipynb"
+    path.write_bytes(path.read_bytes().replace(b"kiosk by the sea", b"stall by the lake"))
+    assert run_cli("site", "--out", "site") == 1
+    assert "question files" in capsys.readouterr().err and not (directory / "site").exists()
 
 
 def test_assigned_notebook_is_never_published(directory, capsys):

@@ -10,8 +10,10 @@ from nbformat import NotebookNode
 
 from mlr_helpers.errors import Diagnostic, FileFormatError, Location, Suggestion
 from mlr_helpers.teach import course
+from mlr_helpers.teach.assignments.local_edits import read_digest
 from mlr_helpers.teach.assignments.notebooks import build_notebook, hash_sources
 from mlr_helpers.teach.exercises.assignment import load_lesson
+from mlr_helpers.teach.exercises.question_files import BANK_DIRECTORY
 from mlr_helpers.teach.notebooks import is_unexecuted, make_unexecuted_warning, read_notebook
 
 from .private_work import OWN_DATA_LESSON, TEMPLATE_FILES, get_original_path, remove_private_work
@@ -82,9 +84,11 @@ class CourseReader:
 
     def restore_exercises(self, source: Source) -> None:
         """Rebuild the notebook from the question files: any cell or output could hold answers."""
+        section, lesson_name = source.name.split("/")
+        if section == "solutions":
+            check_unedited(source.path, lesson_name)
         if self.include_private and not is_assigned(source.notebook):
             return
-        section, lesson_name = source.name.split("/")
         original = build_notebook(load_lesson(lesson_name), with_solutions=section == "solutions")
         if hash_sources(source.notebook) != hash_sources(original):
             cause = "The site has the installed questions. This notebook's changes were left out."
@@ -113,6 +117,18 @@ class CourseReader:
                 paths = [get_original_path(name)]
             if path := next(filter(Path.is_file, paths), None):
                 yield name, path.read_bytes()
+
+
+def check_unedited(path: Path, lesson_name: str) -> None:
+    try:
+        read_digest(path, lesson_name)
+    except FileFormatError:
+        raise FileFormatError(
+            f"{path} was edited, but the site's exercises and solutions are built from question "
+            f"files. In a clone, make the edit in {BANK_DIRECTORY / lesson_name} instead. Then "
+            "restore or rename this notebook, or add --no-solutions.",
+            code="edited_notebook",
+        ) from None
 
 
 def is_assigned(notebook: NotebookNode) -> bool:

@@ -1,5 +1,6 @@
 """A quiz as a Canvas QTI 1.2 package: a group for each question, with an item for each version."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 from io import BytesIO
 from typing import Any
@@ -20,17 +21,26 @@ MAX_DECIMALS = 4  # to which the quiz page rounds what a student types
 MAX_TEXT_LENGTH = 15_000  # Canvas's importer discards a text over 16,384, after rewriting its URLs
 
 
-def build_numeric_fields(item: RenderedQuestion, question: Numbers) -> dict[str, Any]:
-    """Ask for the last value, because Canvas allows a tolerance in only one field of an item."""
-    label, expected = next(reversed(question.key)), question.get_expected_answer()[-1]
-    decimals = question.get_decimal_counts(len(question.key))[-1]
+def select_value_index(versions: Sequence[RenderedQuestion]) -> int:
+    """Return the index of the value to ask for: Canvas allows one tolerance in an item.
+
+    It is the last, unless that varies so little between versions that it could be guessed.
+    """
+    columns = zip(*(item.values.values() for item in versions), strict=False)
+    counts = [len(set(column)) for column in columns]
+    return max((index for index, n in enumerate(counts) if 2 * n >= max(counts)), default=0)
+
+
+def build_numeric_fields(item: RenderedQuestion, question: Numbers, index: int) -> dict[str, Any]:
+    label, expected = list(question.key)[index], question.get_expected_answer()[index]
+    decimals = question.get_decimal_counts(len(question.key))[index]
     scale = 10 ** max(0, decimals - MAX_DECIMALS)
     bounds = find_range(is_equal_rounded, expected, decimals, expected)
     scaled_decimals = min(decimals, MAX_DECIMALS)
     # Canvas gives full marks for every range in an item, so a mistake cannot have its own.
     mistakes = {
         f"{value * scale:z.{scaled_decimals}f}": hint
-        for value, hint in reversed(list_mistaken_values(question, -1))
+        for value, hint in reversed(list_mistaken_values(question, index))
     }
     return {
         "type": "numerical_question",
@@ -40,11 +50,13 @@ def build_numeric_fields(item: RenderedQuestion, question: Numbers) -> dict[str,
     }
 
 
-def build_item(item: RenderedQuestion, quiz: Quiz, files: dict[str, bytes]) -> dict[str, Any]:
+def build_item(
+    item: RenderedQuestion, value_index: int, quiz: Quiz, files: dict[str, bytes]
+) -> dict[str, Any]:
     question = item.question
     fields: dict[str, Any] = {"type": "essay_question", "request": "", "hints": "", "options": []}
     if isinstance(question, Numbers):
-        fields |= build_numeric_fields(item, question)
+        fields |= build_numeric_fields(item, question, value_index)
     elif isinstance(question, Choice):
         hints = {letter: question.grade_answer(letter).hint for letter in item.options}
         options = [
@@ -65,9 +77,10 @@ def build_item(item: RenderedQuestion, quiz: Quiz, files: dict[str, bytes]) -> d
 
 def render_canvas_zip(quiz: Quiz) -> bytes:
     files: dict[str, bytes] = {}
-    groups = [
-        (items[0], [build_item(item, quiz, files) for item in items]) for items in quiz.groups
-    ]
+    groups = []
+    for items in quiz.groups:
+        index = select_value_index(items)
+        groups.append((items[0], [build_item(item, index, quiz, files) for item in items]))
     files = {FILE_DIRECTORY + name: content for name, content in files.items()}
     # An import replaces the quiz that has the same identifier, so that depends on the content.
     content = ascii([quiz.assignment.title, [versions for _, versions in groups]])

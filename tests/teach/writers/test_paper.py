@@ -18,8 +18,8 @@ from mlr_helpers.teach.writers.paper import PaperWriter
 from tests.support.notebooks import run_cli, write_roster
 
 NOTEBOOK_PHRASES = re.compile(
-    r"sheet\.|mlr\.|np\.|numpy|\bcells?\b|in quotes|kernel|notebook|solution|check:|practice [sn]|\$"
-    r"|(?:is|are) left out\.|needs? a computer",
+    r"sheet\.|mlr\.|np\.|numpy|\bcells?\b|in quotes|kernel|notebook|solution|check:|\$"
+    r"|practice [sn]|(?:is|are) left out\.|needs? a computer",
     re.IGNORECASE,
 )
 KEY_NAME = "INSTRUCTOR_KEY_01_by_hand.html"

@@ -169,6 +169,14 @@ def test_canvas_rescales_a_value_with_over_four_decimals(own_quiz):
     assert low < 100 * item.question.get_expected_answer()[0] < high < low + 2e-4
 
 
+def test_canvas_does_not_ask_for_a_value_that_hardly_varies():
+    quiz = build_quiz(load_assignment("12").select(["pagan"]), "s", 10, has_feedback=False)
+    for item, element in read_canvas(quiz)[1]:
+        *_, statistic, _ = item.question.get_expected_answer()  # the last is a critical value
+        low, high = read_bounds(element)
+        assert low < statistic < high
+
+
 def test_canvas_syntax_in_the_text_stays_text(own_quiz):
     item, element = read_canvas(own_quiz)[1][2]
     labels = {tag.get("ident"): tag for tag in element.iterfind(".//{*}response_label")}

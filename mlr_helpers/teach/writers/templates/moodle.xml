@@ -12,7 +12,7 @@
 <quiz>
 {% for item, versions in groups %}
 {# Moodle sorts categories by name. In a path, a doubled slash is a slash within a name. #}
-{% set name = "Q%02d %s" | format(item.number, item.question.title) %}
+{% set name = "Q%0*d %s" | format([2, groups | length | string | length] | max, item.number, item.question.title) %}
 <question type="category">
 <category><text>$course$/top/{{ title | replace("/", "//") }}/{{ name | replace("/", "//") }} ({{ count_marks(item.question.marks) }})</text></category>
 </question>
