@@ -1,6 +1,7 @@
 """Two rivals of the OLS slope: one unbiased and one biased."""
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -9,12 +10,12 @@ from mlr_helpers.teach.exercises import Draw, Numbers, Part, require
 
 def generate(draw: Draw) -> Part:
     outer, inner = draw.pick([(2, 1), (3, 1), (4, 2)])
-    x = np.array([-outer, -inner, inner, outer])
+    x: Any = np.array([-outer, -inner, inner, outer])
     X, sigma = x + draw.integer(5, 8), draw.integer(2, 12)
     beta0, beta1 = draw.integer(2, 9), draw.integer(2, 6)
     c = x * Fraction(1, int(x @ x))
     # Both vectors are orthogonal to the ones and to x, so c + d is unbiased.
-    d = draw.pick([-3, -2, -1, 1, 2, 3]) * np.array([1, -1, -1, 1])
+    d: Any = draw.pick([-3, -2, -1, 1, 2, 3]) * np.array([1, -1, -1, 1])
     d = (d + draw.integer(-1, 1) * np.array([-inner, outer, -outer, inner])) * Fraction(1, 10)
     ols_variance, rival_variance = sigma**2 * (c @ c), sigma**2 * ((c + d) @ (c + d))
     unbiased = Numbers(
