@@ -1,4 +1,4 @@
-"""How often `check_values` accepts honest work, and finds the first error, of simulated students."""
+"""How often `check_values` accepts a simulated student's honest work, and finds their error."""
 
 import sys
 from collections import Counter, defaultdict

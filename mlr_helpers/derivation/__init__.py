@@ -8,6 +8,7 @@ weighted                    the weighted normal equations
 equation, inference         the steps that they share after that
 expressions, numerals       the formatting of a calculation; `blocks` and `steps` render it
 checking                    `check_values`, which uses `replay` on `formulas` and known `mistakes`
+bounds                      its allowance for digits that no replay can know
 given, labels, verdicts     its input and its output
 """
 

@@ -5,16 +5,17 @@ slip in the last digit, then a known mistake, and last an arithmetic error.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 from typing import Any
 
 from . import numerals
 from .blocks import convert_tex
-from .decimals import iter_entries, map_entries, replace_entries, to_float
+from .bounds import find_error_sources
+from .decimals import iter_entries, map_entries, to_float
 from .formulas import MAX_RESIDUAL_ROWS, FormulaSet
 from .given import Given, GivenNumber, Index, parse_given, resolve_keywords
 from .labels import get_shape
@@ -24,12 +25,10 @@ from .replay import TERM, Entries, History, Precision, Replay, iter_replays, ran
 from .verdicts import CORRECT, FOLLOWS, ROUNDED, WRONG, CheckResult, Verdict, join_names
 
 MAX_REPLAYS = 600  # for one value. More would explain real errors by chance
-MAX_NEAR_REPLAYS = 40
+MAX_NEAR_REPLAYS = 40  # of which the three nearest are tried with error bounds
 MAX_SHORT_REPLAYS = 10  # for each known mistake
 # A value that is only a few last digits out would match a rare replay by chance.
 MAX_COST, MAX_COST_PER_DIGIT = 4, 2.5
-# Each limit is both a fraction of the value and a number of units of its last digit.
-MAX_DRIFTS = [(0.01, 4), (0.001, 300), (0.0002, 10**9)]
 MAX_SLIP_UNITS = 1.5  # of the last digit, up to which no mistake is named
 MIN_MISTAKE_UNITS = 10  # of the last digit, before a mistake in an omitted value is named
 MAX_LISTED_NAMES = 4
@@ -124,7 +123,10 @@ class Checker:
             candidates.append((differing, replay, entries))
         nearest = sorted(candidates[:MAX_NEAR_REPLAYS], key=lambda c: count_units(given, c[2]))
         for _, replay, entries in nearest[:3]:
-            if entries and (sources := self.find_error_sources(name, replay, entries)) is not None:
+            if (
+                entries
+                and (sources := find_error_sources(replay, name, given, entries)) is not None
+            ):
                 return self.accept_value(name, replay, sources), None, indices
 
         differing = min((differing for differing, _, _ in candidates), key=len)
@@ -141,16 +143,14 @@ class Checker:
         history, given = self.history, self.givens[name]
         base = Replay(history, None, {"carry": 1})
         base.compute_entries(name)
-        for source in (base.keys() & base.formulas.keys()) - self.givens.keys():
-            for precision in filter(None, history.precisions):
-                if precision.digits is None and (precision, source) not in history.refuted:
-                    rounded = map_entries(partial(round, ndigits=precision.decimals), base[source])
-                    if (
-                        rounded != base[source]
-                        and count_units(given, base.replace_value(name, source, rounded))
-                        > MIN_MISTAKE_UNITS
-                    ):
-                        history.refuted.add((precision, source))
+        sources = (base.keys() & base.formulas.keys()) - self.givens.keys()
+        precisions = [p for p in history.precisions if p and p.digits is None]
+        for precision, source in set(product(precisions, sources)) - history.refuted:
+            rounded = map_entries(partial(round, ndigits=precision.decimals), base[source])
+            if rounded != base[source]:
+                entries = base.replace_value(name, source, rounded)
+                if count_units(given, entries) > MIN_MISTAKE_UNITS:
+                    history.refuted.add((precision, source))
 
     def accept_value(self, name: str, replay: Replay, rounded_names: list[str]) -> str:
         self.history.precisions[replay.precision] = 0  # learners keep their habits
@@ -159,60 +159,6 @@ class Checker:
         self.rounded[name] = rounded_names
         return ROUNDED
 
-    def find_error_sources(self, name: str, replay: Replay, entries: Entries) -> list[str] | None:
-        """Return the values whose unknown digits can account for `name`, or None if none can.
-
-        The first-order bound applies in full to printed sums and to wrong values, whose further
-        digits no replay can know. For any other rounding it applies only near the value.
-        """
-        given = self.givens[name]
-        excess = {i: abs(x.approximation - entries[i]) - x.tolerance for i, x in given.items()}
-        drift = {i: get_max_drift(x) for i, x in given.items()}
-        is_near = all(excess[i] <= drift[i] for i in given)
-        sources: dict[str, None] = {}
-        for source, value in replay.items():
-            for index, error, is_full in self.iter_entry_errors(replay, source, value):
-                shifted = (
-                    replay.replace_value(
-                        name,
-                        source,
-                        replace_entries(
-                            value, (x + error * (i == index) for i, x in iter_entries(value))
-                        ),
-                    )
-                    if is_full or is_near
-                    else {}
-                )
-                for i in shifted.keys() & given.keys():
-                    if (effect := abs(shifted[i] - entries[i])) and (
-                        is_full or effect <= 3 * drift[i]
-                    ):
-                        excess[i] -= effect
-                        sources[source] = None
-        return list(sources) if max(excess.values()) <= 0 else None
-
-    def iter_entry_errors(
-        self, replay: Replay, name: str, value: Any
-    ) -> Iterator[tuple[Index, float, bool]]:
-        """Yield each inexact entry's index, its largest error, and whether that applies in full."""
-        if name in self.history.error_names and name not in ("n", "df"):
-            yield from ((i, number.tolerance, True) for i, number in self.givens[name].items())
-        elif name in self.sum_errors:
-            errors = iter_entries(self.sum_errors[name])
-            yield from ((index, float(error), True) for index, error in errors if error)
-        elif name in self.history.formula_set.formulas:
-            decimals = next(p.decimals for p in self.history.precisions if p and p.decimals)
-            if (Precision(decimals), name) in self.history.refuted:
-                return
-            for index, entry in iter_entries(value):
-                number = self.history.written.get(name, {}).get(index)
-                if number and name not in self.history.exact_names:
-                    yield index, number.tolerance, False
-                elif name in replay.rounded_names or not math.isclose(
-                    entry, round(entry, decimals), rel_tol=1e-12
-                ):
-                    yield index, 0.5 / 10**decimals, False
-
     def find_mistake(self, name: str, unit_count: float) -> str | None:
         """Return the known mistake that gives `name`, which is `unit_count` last digits out."""
         given, history = self.givens[name], self.history
@@ -220,14 +166,9 @@ class Checker:
             return None
         dependencies = {name}
         if unit_count >= MIN_MISTAKE_UNITS:
-            dependencies.update(
-                *(
-                    replay
-                    for replay, _ in iter_replays(
-                        replace(history, precisions={None: 0}), name, MAX_SHORT_REPLAYS
-                    )
-                )
-            )
+            unrounded = replace(history, precisions={None: 0})
+            for replay, _ in iter_replays(unrounded, name, MAX_SHORT_REPLAYS):
+                dependencies.update(replay)
         mistakes = list_mistakes(history.formula_set)
         trials = [
             (mistake, replace(history, mistakes=history.mistakes | mistake.formulas))
@@ -270,22 +211,16 @@ class Checker:
         )
 
 
-def get_max_drift(number: GivenNumber) -> float:
-    """Return how far rounding that no replay reproduces may move `number`."""
-    size, unit = abs(number.approximation), float(number.unit)
-    return max(min(fraction * size, count * unit) for fraction, count in MAX_DRIFTS)
-
-
 def count_units(given: Given, entries: Entries) -> float:
     """Return the largest difference between `given` and `entries`, in units of the last digit."""
     differences = (
         abs(x.approximation - entries.get(i, math.inf)) / x.tolerance for i, x in given.items()
     )
-    return max(differences) / 2
+    return max(differences, default=0) / 2
 
 
 def classify_arithmetic_error(number: GivenNumber, intended: float) -> str:
-    value, unit = number.approximation, float(number.unit)
+    value, unit = number.approximation, to_float(number.unit)
     if number.is_near(-intended):
         return "sign"
     if value * intended > 0 and 0 < abs(intended) - abs(value) < unit:

@@ -13,7 +13,7 @@ from .numerals import MAX_EXACT_DIGITS
 TYPED_DIGITS = 15  # a decimal of up to this many digits survives conversion to float64
 MAX_ERROR_BITS = 4  # multiples of a float's lowest set bit that a few operations can lose
 MAX_EXPONENT = 400  # past the range of float64
-MAX_FLOAT = 10**308
+MAX_FLOAT = Fraction(10**308)
 MAX_TEXT_LENGTH = 200
 
 

@@ -34,7 +34,7 @@ def compute_incomplete_beta(a: float, b: float, odds: float) -> float:
 
 def compute_p_value(F: Any, k: int, df: Any) -> Fraction:
     """Return the upper tail probability of `F`. A two-sided t test has F = t² and k = 1."""
-    if df < 1 or F < 0:
+    if not (df >= 1 and F >= 0):  # also true for NaN
         raise ArithmeticError("The F distribution needs F >= 0 and positive degrees of freedom.")
     df, F = int(min(df, NORMAL_DF)), float(min(max(F, 1e-200), 1e200))
     return Fraction(compute_incomplete_beta(df / 2, k / 2, df / (k * F)))

@@ -1,6 +1,7 @@
 """Parse the values that a learner gives to `check_values`: their names, shapes and digits."""
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -44,7 +45,8 @@ class GivenNumber:
     @cached_property
     def tolerance(self) -> float:
         """Half a unit of the last digit, plus the error of a calculation in floats."""
-        return to_float(self.unit / 2 + FLOAT_TOLERANCE * (abs(self.value) or FLOAT_TOLERANCE))
+        error = self.unit / 2 + FLOAT_TOLERANCE * (abs(self.value) or FLOAT_TOLERANCE)
+        return max(to_float(error), sys.float_info.min)
 
     def is_near(self, result: float) -> bool:
         """Return `matches` for the result of a calculation in floats."""

@@ -92,7 +92,7 @@ class History:
         """The routes to each name, and their costs, by a unique index."""
         routes = [(route, COMMON) for route in self.formula_set.common_routes]
         routes += [(route, UNCOMMON + 1) for route in self.formula_set.rare_routes]
-        by_name = defaultdict(dict)
+        by_name: dict[str, dict] = defaultdict(dict)
         for index, (route, cost) in enumerate(routes):
             for name in route:
                 by_name[name][index] = route, cost

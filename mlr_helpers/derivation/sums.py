@@ -112,8 +112,9 @@ def parse_sums(entries: list[Any], name: str) -> Vector:
 def count_decimals(entry: Any) -> int:
     """Return the number of decimals in the valid sum `entry`, or 0 for an integer or a fraction."""
     number = parse_sum(entry, "A sum")
-    is_decimal = isinstance(number, Decimal) and Fraction(number) % 1
-    return -int(number.as_tuple().exponent) if is_decimal else 0
+    if isinstance(number, Fraction) or not Fraction(number) % 1:
+        return 0
+    return -int(number.as_tuple().exponent)
 
 
 def estimate_sum_errors(sums: dict[str, Any]) -> dict[str, Any]:

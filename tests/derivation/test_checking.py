@@ -1,5 +1,7 @@
 """check_values on right values, and on wrong values that are worked out here independently."""
 
+import math
+import random
 import re
 from decimal import Decimal
 from fractions import Fraction
@@ -222,8 +224,9 @@ def test_exact_decimal_sums_get_no_allowance_for_rounding():
 
 
 def test_simulated_students_are_judged_rightly():
-    counts = count_outcomes(list_scenarios([0])[::5])
-    assert min(counts["accepted"], counts["found"]) >= 0.94 * counts["students"] > 0
+    """At a true rate of 97%, 60 students may have 3 misses. The benchmark has a larger sample."""
+    counts = count_outcomes(list_scenarios([0])[::3])
+    assert min(counts["accepted"], counts["found"]) >= 0.95 * counts["students"] > 0
 
 
 def test_mistake_in_a_value_that_was_not_given_is_carried_forward():
@@ -249,6 +252,22 @@ def test_wrong_matrix_entry_is_located():
 def test_extreme_value_does_not_break_later_checks(values):
     result = HAND.check_values(**values, upper_new=1.5, p_b1=0.5)
     assert result.first_error == next(iter(values))
+
+
+@pytest.mark.parametrize("derivation", [HAND, MATRIX, SUMS])
+def test_any_numbers_get_a_verdict(derivation):
+    generator, quantities = random.Random(0), derivation.list_quantities()
+    numbers = [None, 0, 1, -1, "2.50", "7/3", 0.1 + 0.2, "1e308", "-1e399", "1e-399", "99%"]
+    for _ in range(5):
+        values = {
+            name: np.array(generator.choices(numbers, k=math.prod(shape)), object)
+            .reshape(shape)
+            .tolist()
+            for name, _, _, shape in generator.sample(quantities, 4)
+        }
+        result = derivation.check_values(**values)
+        assert result.verdicts.keys() == {name for name in values if values[name] is not None}
+        assert result._repr_markdown_()
 
 
 def test_one_predictor_accepts_textbook_names():

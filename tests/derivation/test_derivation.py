@@ -221,6 +221,6 @@ def test_model_is_derived_by_hand_where_that_applies(predictors, intercept, titl
 def test_weighted_steps_match_statsmodels():
     weights = [1, 2, 0.5, 0, 3, 1, 1, 4]
     text = normalize_whitespace(derive_model(mlr.fit(POINTS, "y", X1_X2, weights=weights)))
-    expected = smf.wls("y ~ X1 + X2", POINTS, weights).fit().params
+    expected = smf.wls("y ~ X1 + X2", POINTS, weights=weights).fit().params
     assert [value for value in expected if f"{value:#.10g}" not in text] == []
     assert f"{POINTS['X1'] @ (POINTS['y'] * weights):.1f}" in text
