@@ -7,16 +7,8 @@ from importlib import import_module
 from importlib.metadata import version
 
 BENCHMARK_NAMES = [
-    "accuracy",
-    "fitting",
-    "using",
-    "reading",
-    "slides",
-    "view",
-    "site",
-    "book",
-    "quizzes",
-    "grading",
+    *("accuracy", "fitting", "using", "reading", "refusals", "checking", "calculator"),
+    *("slides", "view", "site", "book", "quizzes", "grading"),
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -23,7 +23,7 @@ def measure_transfer_size(page: Path) -> int:
 def main() -> None:
     with tempfile.TemporaryDirectory() as directory_name:
         site = Path(directory_name)
-        command = [*MLR, "site", "--out", site]
+        command = [*MLR, "site", "--out", site, "--no-book"]
         seconds = measure_min_time(
             lambda: subprocess.run(command, check=True, capture_output=True), repeats=1
         )

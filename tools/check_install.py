@@ -19,7 +19,7 @@ import venv
 import zipfile
 from pathlib import Path
 
-from mlr_helpers.teach.course import LESSONS
+from mlr_helpers.teach.course import DECK_NOTEBOOKS, LESSONS
 
 from .refresh import ROOT, list_notebooks
 
@@ -116,6 +116,15 @@ def check_notebooks(environment: InstallEnvironment, lessons: list[str]) -> None
     environment.run_notebooks(paths)
 
 
+def check_traceback(environment: InstallEnvironment) -> None:
+    """A plain install gets newer libraries than the extras allow, and must still show errors."""
+    output = environment.run_program("ipython", "--colors=linux", "-c", "print(x1)", exit_code=1)
+    text = re.sub(r"\x1b\[[\d;]*m", "", output)
+    require_true("print(x1)" in text, f"the traceback is garbled: {output}")
+    version = environment.run_program("mlr", "--version")
+    require_true(re.fullmatch(r"mlr [\d.]+\s+", version), f"mlr --version printed {version}")
+
+
 def check_fit(environment: InstallEnvironment) -> None:
     (environment.home / "my data.csv").write_text(CSV_TEXT, encoding="utf-8")
     command = ["mlr", "fit", "my data.csv", "--target", "y"]
@@ -127,9 +136,9 @@ def check_fit(environment: InstallEnvironment) -> None:
     require_true("<math" in report and "data:image/" in report, "the report lacks MathML or images")
 
 
-def check_missing_extra(environment: InstallEnvironment) -> None:
-    """A command that needs the `teach` extra prints a pip command. Install what it names."""
-    output = environment.run_program("mlr", "slides", "01", "--out", "my slides", exit_code=1)
+def check_missing_extra(environment: InstallEnvironment, command: str) -> None:
+    """A command that needs an extra prints a pip command. Install what it names."""
+    output = environment.run_program("mlr", command, exit_code=1)
     packages = re.findall(r'"(.*?)"', output.partition("pip install")[2])
     require_true(packages and "Traceback" not in output, f"without the extra: {output}")
     environment.install_packages(*packages)
@@ -139,12 +148,14 @@ def check_slides(environment: InstallEnvironment, lessons: list[str]) -> None:
     arguments = [] if lessons == LESSONS else lessons  # the default is every lesson
     environment.run_program("mlr", "slides", *arguments, "--out", "my slides")
     decks = sorted(path.stem for path in (environment.home / "my slides").glob("*.html"))
-    require_true(decks == lessons, f"expected the decks {lessons}, got {decks}")
+    expected = sorted(arguments or DECK_NOTEBOOKS)
+    require_true(decks == expected, f"expected the decks {expected}, got {decks}")
 
 
 def check_site(environment: InstallEnvironment) -> None:
     environment.run_program("mlr", "site", "--out", "my site")
     pages = [f"{prefix}{name}.html" for prefix in ("", "exercises/") for name in LESSONS]
+    pages += ["course.pdf"]
     missing = [page for page in pages if not (environment.home / "my site" / page).is_file()]
     require_true(not missing, f"the site lacks {missing}")
 
@@ -166,6 +177,17 @@ def check_grading(environment: InstallEnvironment) -> None:
     for row in rows:
         has_full_marks = float(row["score"]) == float(row["max_score"]) > 0
         require_true(has_full_marks and row["status"] == "ok", f"a solution was graded as {row}")
+
+
+def check_own_question(environment: InstallEnvironment) -> None:
+    home, run_program = environment.home, environment.run_program
+    run_program("mlr", "question", "new", "mine")
+    run_program("mlr", "question", "check", "mine.py")
+    (home / "week.toml").write_text('title = "Week"\nquestions = ["01/sums", "mine.py"]\n', "utf-8")
+    for quiz_format, pattern in [("moodle", "*.xml"), ("canvas", "*.zip")]:
+        options = ["--format", quiz_format, "--versions", "2", "--out", "my quizzes"]
+        run_program("mlr", "assign", "week.toml", *options)
+        require_true(list((home / "my quizzes").glob(pattern)), f"there is no {quiz_format} quiz")
 
 
 def build_wheel(environment: InstallEnvironment) -> Path:
@@ -193,11 +215,14 @@ def check_install_method(method: str, environment: InstallEnvironment) -> None:
     environment.install_packages(package)
     check_start(environment)
     check_notebooks(environment, lessons)
+    check_traceback(environment)
     check_fit(environment)
-    check_missing_extra(environment)
+    check_missing_extra(environment, "slides")
     check_slides(environment, lessons)
     check_grading(environment)
     if method == "wheel":
+        check_own_question(environment)
+        check_missing_extra(environment, "book")
         check_site(environment)
 
 

@@ -58,7 +58,7 @@ def write_exercises(directory, *cells):
 
 
 def run_site(directory, *options):
-    assert run_cli("site", "--out", directory / "site", *options) == 0
+    assert run_cli("site", "--out", directory / "site", "--no-book", *options) == 0
     return directory / "site"
 
 
@@ -131,7 +131,7 @@ def test_work_in_the_exercises_is_published_only_on_request(directory, capsys):
 def test_edited_solution_notebook_is_refused_with_advice(directory, capsys):
     path = directory / f"solutions/{LESSON}.ipynb"
     path.write_bytes(path.read_bytes().replace(b"kiosk by the sea", b"stall by the lake"))
-    assert run_cli("site", "--out", "site") == 1
+    assert run_cli("site", "--out", "site", "--no-book") == 1
     assert "question files" in capsys.readouterr().err and not (directory / "site").exists()
 
 
@@ -144,7 +144,7 @@ def test_assigned_notebook_is_never_published(directory, capsys):
     add_metadata(directory / f"exercises/{LESSON}.ipynb")
     assert not find_files(run_site(directory, "--include-private"), "secret-variant")
     add_metadata(directory / f"{LESSON}.ipynb")
-    assert run_cli("site", "--out", "site") == 1
+    assert run_cli("site", "--out", "site", "--no-book") == 1
     assert "an assigned notebook" in capsys.readouterr().err
 
 
@@ -183,7 +183,7 @@ def test_downloaded_notebook_writes_the_data_file_that_it_reads(directory, tmp_p
 
 def test_invalid_formula_names_the_cell_and_writes_nothing(directory, capsys):
     write_lesson(directory, make_markdown_cell(r"$\nosuchcommand$"))
-    assert run_cli("site", "--out", "site") == 1
+    assert run_cli("site", "--out", "site", "--no-book") == 1
     assert f"{LESSON}.ipynb, cell 2" in capsys.readouterr().err
     assert not (directory / "site").exists()
 
@@ -195,3 +195,11 @@ def test_book_is_linked_from_the_start_page_and_from_each_menu(directory):
     assert start_page.select_one(".toolbar a[href='course.pdf']")
     exercises = BeautifulSoup(files[f"exercises/{LESSON}.html"], "html.parser")
     assert exercises.select_one(".sidebar-tree a[href='../course.pdf']").text == "The book (PDF)"
+
+
+def test_site_offers_the_book_with_the_same_options(directory):
+    site = directory / "site"
+    assert run_cli("site", "--out", site, "--no-solutions") == 0
+    assert read_article(site / "index.html").find("a", href="course.pdf")
+    content = (site / "course.pdf").read_bytes()
+    assert b"/Title(Exercises)" in content and b"/Title(Answers)" not in content

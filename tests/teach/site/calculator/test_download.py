@@ -60,7 +60,7 @@ def test_site_builds_without_a_network_and_says_so(set_registry, tmp_path, monke
     with socket.socket() as closed_port:
         closed_port.bind(("127.0.0.1", 0))
         set_registry(f"http://127.0.0.1:{closed_port.getsockname()[1]}/")
-        assert run_cli("site", "--out", tmp_path / "site") == 0
+        assert run_cli("site", "--out", tmp_path / "site", "--no-book") == 0
     site = tmp_path / "site"
     assert "The site has no calculator" in capsys.readouterr().err
     page = BeautifulSoup((site / "check_your_homework.html").read_bytes(), "html.parser")
