@@ -61,7 +61,9 @@ NOTEBOOK_INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 GRADE_SCRIPT = """([index, name, texts]) => JSON.stringify(JSON.parse(texts).map((row) => {
-  const { marks, hint, detail } = gradeNumbers(VARIANTS[index].keys[name], row.map(parseNumber));
+  // test_follow_through.py compares the marks for follow-through.
+  const key = { ...VARIANTS[index].keys[name], programs: {} };
+  const { marks, hint, detail } = gradeNumbers(key, row.map(parseNumber));
   return [marks, hint, detail];
 }))"""
 

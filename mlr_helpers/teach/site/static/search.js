@@ -47,14 +47,18 @@ const passages = SEARCH_INDEX.pages.flatMap(([page, title, rows]) =>
 );
 const synonyms = SEARCH_INDEX.synonyms.map((names) => names.map(normalizeText));
 
-function scorePhrase({ body, terms, label }, phrase) {
-  const count = body.split(phrase).length - 1;
-  // A lesson sets a term in bold where it defines it.
-  const termScore = terms.includes(phrase) ? 100 : terms.some((term) => term.includes(phrase)) ? 30 : 0;
-  const score = termScore + 40 * label.includes(phrase) + (count ? 10 + Math.min(count, 4) : 0);
+/** Return a function that scores a passage for `phrase`. A long word also matches as a prefix. */
+function createScorer(phrase) {
   const words = phrase.trim().split(" ").filter((word) => !STOP_WORDS.has(word));
-  const hasWord = (word) => (body + label).includes(word.length > 3 ? ` ${word}` : ` ${word} `);
-  return score || (words.length > 0 && words.every(hasWord) ? 2 : 0);
+  const patterns = words.map((word) => (word.length > 3 ? ` ${word}` : ` ${word} `));
+  return ({ body, terms, label }) => {
+    if (!patterns.every((pattern) => body.includes(pattern) || label.includes(pattern))) return 0;
+    const count = body.split(phrase).length - 1;
+    // A lesson sets a term in bold where it defines it.
+    const termScore = terms.includes(phrase) ? 100 : 30 * terms.some((term) => term.includes(phrase));
+    const score = termScore + 40 * label.includes(phrase) + (count ? 10 + Math.min(count, 4) : 0);
+    return score || 2 * (words.length > 0);
+  };
 }
 
 /** Return the best passage of each section that matches, and the phrases that were looked for. */
@@ -62,16 +66,18 @@ function findPassages(query) {
   const phrase = normalizeText(query.replace(/^\s*(what|why|how) (is|are|does|do) (an? |the )?/i, ""));
   const entries = synonyms.filter((names) => names.includes(phrase));
   const alternatives = [...new Set(entries.flat())].filter((name) => name.trim().length > 1);
+  const [scoreQuery, ...synonymScorers] = [phrase, ...alternatives].map(createScorer);
   const scorePassage = (passage) => {
     const entry = passage.page === "glossary" && entries.find(([name]) => name === passage.label);
     if (entry) return passage.label === phrase ? 2000 : entry[1] === phrase ? 1500 : 1000;
     // A part of a term, such as "partial F", ranks its entry beside the lesson's definition.
     if (passage.page === "glossary" && passage.label.includes(phrase)) return 35;
-    const scores = alternatives.map((name) => 0.7 * scorePhrase(passage, name));
-    return passage.weight * Math.max(scorePhrase(passage, phrase), ...scores);
+    const keepBest = (best, scoreSynonym) => Math.max(best, 0.7 * scoreSynonym(passage));
+    return passage.weight * synonymScorers.reduce(keepBest, scoreQuery(passage));
   };
-  const matches = passages.map((passage) => ({ ...passage, score: scorePassage(passage) }));
-  const ranked = matches.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const scores = passages.map(scorePassage);
+  const indices = [...scores.keys()].filter((index) => scores[index] > 0);
+  const ranked = indices.sort((a, b) => scores[b] - scores[a]).map((index) => passages[index]);
   const sections = Map.groupBy(ranked, ({ page, heading }) => `${page}#${heading}`);
   return { results: [...sections.values()].map(([best]) => best), phrases: [phrase, ...alternatives] };
 }
