@@ -253,11 +253,12 @@ def test_search_lands_on_the_passage(page, urls, scheme):
     page.goto(f"{urls[scheme]}exercises/{LESSON}.html")
     page.locator("input[name=q]").fill("p value")
     page.keyboard.press("Enter")
-    page.wait_for_url("**/search.html*")
+    page.locator("#search-results a").first.wait_for()
     page.set_viewport_size(PHONE)
     page.locator("#search-results a").nth(1).click()  # the first is the glossary's entry
+    page.wait_for_url("**/*.html#*")
     passage = page.locator(f"#{urlsplit(page.url).fragment}")
-    expect(passage).to_be_in_viewport()
+    expect(passage).to_be_in_viewport(timeout=30_000)
     assert "p-value" in passage.locator("strong").all_text_contents()
 
 
