@@ -110,18 +110,17 @@ class SummaryFinder:
     def match_block(self, block: range) -> tuple[float, list[int]]:
         """Return the unlabeled rows that start `block` and summarize those before, and a chance."""
         window = [self.body[block.step * self.body < block.step * block[0]]]
-        rows, chances = [row for row in block if row not in self.labels], list[float]()
+        rows, found = [row for row in block if row not in self.labels], list[Any]()
         is_above_name = any(self.labels.get(row, UNLABELED).is_name for row in block[1:])
         if block[0] in self.labels or not (is_above_name or 2 * len(block) > self.n):
-            matches: Any = (
-                row not in self.kept and self.find_match(row, UNLABELED, window) for row in rows
-            )
-            chances = [m.chance for m in takewhile(lambda m: m and m.chance < 1, matches)]
-        chance = np.prod(np.divide(chances, LOOSE_CHANCE))  # so a row must add evidence
-        is_footer = len(chances) == len(rows) and (chance < 1 or len(block) == 1)
-        if chances and (is_footer or chances[0] < CHANCE * LOOSE_CHANCE):
-            return chance, rows[: len(chances)]
-        return np.inf, []
+            matches = (r not in self.kept and self.find_match(r, UNLABELED, window) for r in rows)
+            found = [*takewhile(lambda match: match and match.chance < 1, matches)]
+        if not found or (len(block) == 1 and found[0].family in EXTREMES):  # as in a sorted table
+            return np.inf, []
+        chance = np.prod([m.chance / LOOSE_CHANCE for m in found])  # so a row must add evidence
+        is_footer = len(found) == len(rows) and (chance < 1 or [m.family for m in found] == ["sum"])
+        is_certain = found[0].chance < CHANCE * LOOSE_CHANCE
+        return (chance, rows[: len(found)]) if is_footer or is_certain else (np.inf, [])
 
     def iter_windows(self, row: int) -> Iterator[np.ndarray]:
         """Yield the sets of rows that `row` may summarize: the whole table, or its group."""

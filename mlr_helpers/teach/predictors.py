@@ -157,7 +157,8 @@ def _may_be_no_variable(column: pd.Series, names: pd.Index) -> bool:
         return False
     values = column.dropna()
     if HINT_NAME.fullmatch(name) or SERIAL_NAME.fullmatch(name) or UNIQUE_ID_NAME.fullmatch(name):
-        return values.nunique() > 2
+        is_count = re.fullmatch(NUMBER_WORD, name, re.IGNORECASE) and not values.is_unique
+        return values.nunique() > 2 and not is_count
     is_year = values.between(1800, 2100).all()
     if len(values) > 4 and not is_year and (np.diff(values) >= 1).all():  # rows may be deleted
         return _is_dense(values) or bool(UNIQUE_HINT_NAME.fullmatch(name) or name.endswith("id"))

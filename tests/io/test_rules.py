@@ -140,6 +140,12 @@ def test_flagged_numbers_are_kept_by_the_only_advice(flag, save_rows):
     assert_fits_rows(fit_with_command(*arguments, advice=extract_advice(refusal.value)), ROWS)
 
 
+def test_first_row_of_a_sorted_table_stays_among_the_summarized_rows(save_rows):
+    rows = [["run", a, b, 7.5 * (a > 10) + b // 3 * a] for a in (10, 16, 22) for b in range(1, 10)]
+    deviations = np.std([row[1:] for row in rows], axis=0, ddof=1)
+    assert len(mlr.read_table(save_rows([*rows, make_row("SD", deviations)]))) == len(rows)
+
+
 def format_lines(separator, rows=(HEADER, *ROWS)):
     return [separator.join(map(str, row)) for row in rows]
 
