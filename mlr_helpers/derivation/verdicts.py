@@ -1,6 +1,8 @@
 """The result of `check_values`, and its wording."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from mlr_helpers.text import escape_markdown
@@ -15,6 +17,8 @@ STATUS_TEXTS = {
     ROUNDED: "✓ right, from rounded values",
     FOLLOWS: "→ follows from an earlier error",
 }
+
+type Sentence = tuple[str, tuple[object, ...]]  # a template and its arguments
 
 
 class Verdict(NamedTuple):
@@ -93,34 +97,30 @@ class CheckResult:
         if not self.verdicts:
             text = "Give your values by name. In the order of the steps, the names are: %s."
             return render_paragraph(text, ", ".join(self.available_names))
-        sentences = ["Every value is right to the digits given."]
+        sentences: list[Sentence] = [("Every value is right to the digits given.", ())]
         if self.first_error:
-            sentences = self.describe_first_error(self.first_error)
+            sentences = list(self.iter_error_sentences(self.first_error))
         elif self.rounded:
-            sentences = ["Your method is right."]
+            sentences = [("Your method is right.", ())]
         if self.rounded:
             verb = "differs" if len(self.rounded) == 1 else "differ"
-            sentences.append(f"Your {join_names(self.rounded)} {verb} only through rounding.")
-            sentences.append(self.rounding_advice)
-        return render_paragraph("%s", " ".join(sentences))
+            arguments = join_names(self.rounded), self.rounding_advice
+            sentences.append((f"Your %s {verb} only through rounding. %s", arguments))
+        templates, arguments_by_sentence = zip(*sentences, strict=True)
+        return render_paragraph(" ".join(templates), *chain.from_iterable(arguments_by_sentence))
 
-    def describe_first_error(self, name: str) -> list[str]:
+    def iter_error_sentences(self, name: str) -> Iterator[Sentence]:
         first, follows = self.verdicts[name], self.follows
-        sentences = [
-            f"The first error is in {first.label}: you have {first.given}, and it should be "
-            f"{first.expected}. {self.hint}"
-        ]
+        template = "The first error is in %s: you have %s, and it should be %s. %s"
+        yield template, (first.label, first.given, first.expected, self.hint)
         if (pair := self.interchangeable_names)[:1] == [name] and pair[-1] in follows:
             follows.remove(other := pair[-1])
-            sentences.append(
-                f"Your {other} is wrong with it, and either can be worked from the other: if you "
-                f"found {other} first, the error is there."
-            )
+            template = "Your %s is wrong with it, and either can be worked from the other: "
+            yield template + "if you found %s first, the error is there.", (other, other)
         if follows:
             source = "it" if len(self.wrong) == 1 else "earlier errors"
             verb = "follows" if len(follows) == 1 else "follow"
-            sentences.append(f"Your {join_names(follows)} {verb} correctly from {source}.")
-        return sentences
+            yield f"Your %s {verb} correctly from {source}.", (join_names(follows),)
 
     def describe_verdict(self, name: str) -> str:
         """Return the verdict on `name` as a short plain text."""
