@@ -34,7 +34,7 @@ INTERCEPT = Term("Intercept", ())
 
 @dataclass(frozen=True)
 class Design:
-    """X and y, stored as the table's own columns so that the full matrix is never allocated."""
+    """X and y, stored as the table's own columns, so that a solver can read them in blocks."""
 
     target: Hashable
     intercept: bool
