@@ -1,6 +1,6 @@
 """Run Sphinx on pages that are already HTML, for its navigation and the Furo theme."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from io import StringIO
@@ -50,7 +50,7 @@ class Page:
 
     title: str
     blocks: list[Tag]
-    navigation: dict[str, Sequence[str]] = field(default_factory=dict)
+    navigation: dict[str, list[str]] = field(default_factory=dict)
     scripts: list[str] = field(default_factory=list)
     stylesheets: list[str] = field(default_factory=list)
     security_policy: str = SECURITY_POLICY

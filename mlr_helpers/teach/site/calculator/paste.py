@@ -141,7 +141,7 @@ def match_names(headers: Rows, rows: Rows, is_indented: bool) -> list[str] | Non
 
 def detect_decimal_mark(cells: list[tuple[str, str]], separator: str) -> str:
     """Return the mark that reads the most `cells`, which are pairs of a position and a text."""
-    readings = [(*cell, *(normalize_number(cell[1], mark) for mark in ".,")) for cell in cells]
+    readings = [(at, x, normalize_number(x, "."), normalize_number(x, ",")) for at, x in cells]
     if balance := sum(bool(point) - bool(comma) for *_, point, comma in readings):
         return "." if balance > 0 else ","
     for position, text, point, comma in readings:
