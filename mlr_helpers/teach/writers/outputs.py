@@ -36,7 +36,7 @@ type Layouts = dict[object, list[Any]]  # the positions of a figure's axes
 
 def apply_layout(figure: Figure, name: str, layouts: Layouts) -> None:
     """Position the axes. That is half of a figure's cost, so variants with like labels share it."""
-    labels = [a.yaxis.get_major_formatter().format_ticks(a.get_yticks()) for a in figure.axes]
+    labels = [a.yaxis.get_major_formatter().format_ticks([*a.get_yticks()]) for a in figure.axes]
     lengths = (max(map(len, texts), default=0) for texts in labels)
     if (key := (name, *lengths)) not in layouts:
         if isinstance(engine := figure.get_layout_engine(), ConstrainedLayoutEngine):
