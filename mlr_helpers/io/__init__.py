@@ -7,11 +7,11 @@ file -> rows of cells (formats, delimited, workbook, stata) -> header and body (
 Every row and cell is certainly data, certainly not data, or ambiguous. `source` states that policy.
 """
 
-from .findings import Findings, Table, get_findings
 from .formats import open_sources
 from .layout import is_decoration
 from .source import ReadOptions
-from .table import read_table
+lazy from .findings import Findings, Table, get_findings
+lazy from .table import read_table
 
 __all__ = [
     "Findings",

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-import pandas as pd
+lazy import pandas as pd
 
 from mlr_helpers.errors import FileFormatError, Location
 

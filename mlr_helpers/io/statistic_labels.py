@@ -39,9 +39,8 @@ def parse_label(cell: object, group_sizes: dict[str, int]) -> Label | None:
         words[0] in known
     )  # Total Corn Flakes is not
     is_phrase = not rest and len(typed) > 1 and words[0] in ("all", "std", "error", "deviation")
-    is_average = (
-        typed[-1] in DISTINCTIVE_WORDS and FAMILIES[typed[-1]] == "center"
-    )  # no name ends so
+    # Hardly a name ends as "Asia average" does, though one may as "Ways and Means" does.
+    is_average = typed[-1] in DISTINCTIVE_WORDS - {"means"} and FAMILIES[typed[-1]] == "center"
     is_name = bool(is_whole and known & DISTINCTIVE_WORDS) or is_phrase or is_average
     families = {FAMILIES[word] for word in known} | ({"sum"} if known & {"q1", "q3"} else set())
     is_common = not is_whole or (len(words) == 1 and (len(words[0]) < 3 or typed == ["max"]))

@@ -79,7 +79,14 @@ NAMES = [
     "Mean Girls",
     "Range Rover",
 ]
-NAMES += ["Count Chocula", "Max Mustermann", "All Saints", "Average White Band", "Target Field"]
+NAMES += [
+    "Count Chocula",
+    "Ways and Means",
+    "Max Mustermann",
+    "All Saints",
+    "Average White Band",
+    "Target Field",
+]
 
 
 @pytest.mark.parametrize("name", NAMES)
