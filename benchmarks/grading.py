@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from concurrent.futures import ProcessPoolExecutor
 from copy import deepcopy
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -21,7 +22,7 @@ from nbformat import NotebookNode
 
 from mlr_helpers.teach.assignments.handouts import Handout
 from mlr_helpers.teach.course import NOTEBOOK_DIRECTORY
-from mlr_helpers.teach.exercises.assignment import Assignment, list_lesson_ids, load_assignment
+from mlr_helpers.teach.exercises.assignment import list_lesson_ids, load_assignment
 from mlr_helpers.teach.exercises.records import AssignmentId
 from mlr_helpers.teach.exercises.variants import (
     DEFAULT_SEED,
@@ -34,7 +35,7 @@ from .measure import MLR, measure_min_time, print_table
 
 NBGRADER = [sys.executable, "-m", "nbgrader"]
 CLASS_SIZE, LARGE_CLASS_SIZE, NBGRADER_CLASS_SIZE = 300, 3000, 5
-PAPER_CLASS_SIZE = 200
+PAPER_CLASS_SIZE = 30
 PAPER_LESSONS = {"10": 0, "01": 1, "07": 2}  # the figure count of each worksheet
 MAX_SECONDS = 4  # for a zip of CLASS_SIZE submissions
 CHECK_PATTERN = re.compile(r'^sheet\.check\("(\w+)", (.*)\)$', re.MULTILINE)
@@ -56,8 +57,10 @@ def read_scores(path: Path) -> list[float]:
         return [float(row["score"]) / float(row["max_score"]) for row in csv.DictReader(file)]
 
 
-def generate_submissions(directory: Path, assignment: Assignment, class_size: int) -> None:
+def generate_submissions(directory: Path, lesson: str, class_size: int) -> None:
     """Write a Canvas export, and a zip of the solution notebook with each student's answers."""
+    directory.mkdir()
+    assignment = load_assignment(lesson)
     path = NOTEBOOK_DIRECTORY / "solutions" / f"{assignment.name}.ipynb"
     notebook = json.loads(path.read_bytes())  # its saved outputs give it a submission's size
     notebook["cells"].append(cell := {"cell_type": "code", "source": ""})
@@ -80,16 +83,23 @@ def generate_submissions(directory: Path, assignment: Assignment, class_size: in
     (directory / "roster.csv").write_text("\n".join(lines), encoding="utf-8")
 
 
-def time_mlr_grade(lesson: str, class_size: int) -> float:
+def time_mlr_grade(directory: Path, lesson: str, class_size: int) -> float:
     """Time the process, including Python's startup, all pages and the two files for Canvas."""
-    with tempfile.TemporaryDirectory() as name:
-        generate_submissions(directory := Path(name), load_assignment(lesson), class_size)
-        command = [*MLR, "grade", lesson, "in.zip", "--roster", "roster.csv", "--out", "grades.csv"]
-        seconds = measure_min_time(lambda: run_command(directory, *command), 1)
-        assert read_scores(directory / "grades.csv") == [1] * class_size
-        with zipfile.ZipFile(directory / "grades_canvas_feedback.zip") as archive:
-            assert len(archive.namelist()) == class_size
+    command = [*MLR, "grade", lesson, "in.zip", "--roster", "roster.csv", "--out", "grades.csv"]
+    seconds = measure_min_time(lambda: run_command(directory, *command), 1)
+    assert read_scores(directory / "grades.csv") == [1] * class_size
+    with zipfile.ZipFile(directory / "grades_canvas_feedback.zip") as archive:
+        assert len(archive.namelist()) == class_size
     return seconds
+
+
+def time_classes(cases: list[tuple[str, int]]) -> list[float]:
+    """Time each (lesson, class size), after generating all their submissions on every core."""
+    with tempfile.TemporaryDirectory() as name:
+        jobs = [(Path(name, str(index)), *case) for index, case in enumerate(cases)]
+        with ProcessPoolExecutor() as executor:
+            list(executor.map(generate_submissions, *zip(*jobs, strict=True)))
+        return [time_mlr_grade(*job) for job in jobs]
 
 
 def time_worksheets(lesson: str, class_size: int) -> float:
@@ -162,13 +172,13 @@ def format_row(name: str, class_size: int, seconds: float) -> dict[str, object]:
 
 
 def main() -> None:
-    times = {lesson: time_mlr_grade(lesson, CLASS_SIZE) for lesson in list_lesson_ids()}
+    cases = [("01", LARGE_CLASS_SIZE), *((lesson, CLASS_SIZE) for lesson in list_lesson_ids())]
+    large_seconds, *lesson_seconds = time_classes(cases)
+    times = dict(zip(list_lesson_ids(), lesson_seconds, strict=True))
     rows = [
         format_row(f"mlr grade {lesson}", CLASS_SIZE, seconds) for lesson, seconds in times.items()
     ]
-    rows.append(
-        format_row("mlr grade 01", LARGE_CLASS_SIZE, time_mlr_grade("01", LARGE_CLASS_SIZE))
-    )
+    rows.append(format_row("mlr grade 01", LARGE_CLASS_SIZE, large_seconds))
     conclusion = "Install nbgrader to measure it side by side."
     if find_spec("nbgrader"):
         seconds = time_nbgrader(NBGRADER_CLASS_SIZE)

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from fractions import Fraction
 from itertools import islice
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
-import pandas as pd
+lazy import pandas as pd
 
 from mlr_helpers.errors import InvalidValueError
 
@@ -22,6 +22,11 @@ class AnswerFormatError(InvalidValueError):
 
 def is_blank(answer: object) -> bool:
     return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip())
+
+
+def is_dataframe(answer: object) -> TypeGuard[pd.DataFrame]:
+    """Test an attribute first, so that grading does not import pandas."""
+    return hasattr(answer, "iloc") and isinstance(answer, pd.DataFrame)
 
 
 def to_number(item: Any) -> float | None:
@@ -48,7 +53,7 @@ def flatten_answer(answer: Any, depth: int = 0) -> Iterator[object]:
         return
     if isinstance(answer, Set):
         raise AnswerFormatError("A set, in { }, has no order. Put the numbers in a list, in [ ].")
-    if isinstance(answer, np.ndarray | pd.DataFrame):
+    if isinstance(answer, np.ndarray) or is_dataframe(answer):
         yield from np.asarray(answer).flat
     elif isinstance(answer, Iterable) and not isinstance(answer, str | bytes) and depth < MAX_DEPTH:
         for item in answer.values() if isinstance(answer, Mapping) else answer:
@@ -59,7 +64,7 @@ def flatten_answer(answer: Any, depth: int = 0) -> Iterator[object]:
 
 def to_numbers(answer: object, *label_lists: Sequence[str]) -> Values:
     """Flatten `answer`, by label if it is one row or column that has all of a list's labels."""
-    if isinstance(answer, pd.DataFrame) and 1 in answer.shape:
+    if is_dataframe(answer) and 1 in answer.shape:
         answer = answer.iloc[0] if len(answer) == 1 else answer.iloc[:, 0]
     for labels in filter(None, label_lists):
         if isinstance(answer, pd.Series | Mapping) and all(label in answer for label in labels):

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
+lazy import pandas as pd
 
 from .cells import Cell, SectionText
 from .part_data import PartData, get_named_item

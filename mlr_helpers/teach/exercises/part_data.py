@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
-import pandas as pd
+lazy import pandas as pd
 
 from mlr_helpers.errors import InvalidArgumentError, make_unknown_name_error
 

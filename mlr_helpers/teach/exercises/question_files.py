@@ -15,7 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
+lazy import pandas as pd
 
 from mlr_helpers.errors import (
     FileFormatError,

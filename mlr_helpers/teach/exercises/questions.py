@@ -17,7 +17,7 @@ from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
-import pandas as pd
+lazy import pandas as pd
 
 from .answers import AnswerFormatError, Values, is_blank, parse_recorded_numbers, to_numbers
 
@@ -225,8 +225,11 @@ class Numbers(Question):
         self, actual: Values, expected: Values, predicate: Callable[..., bool] = is_equal_rounded
     ) -> list[bool]:
         """Apply `predicate` to each pair of values, or return `[False]` if the lengths differ."""
-        pairs = map(predicate, actual, expected, self.get_decimal_counts(len(actual)), strict=True)
-        return list(pairs) if len(actual) == len(expected) else [False]
+        if len(actual) != len(expected):
+            return [False]
+        return list(
+            map(predicate, actual, expected, self.get_decimal_counts(len(actual)), strict=True)
+        )
 
     def format_values(self, recorded: object) -> list[str]:
         values = parse_recorded_numbers(recorded)
@@ -256,12 +259,14 @@ class Numbers(Question):
 
     def is_well_posed(self) -> bool:
         """Return whether the key is finite, and each mistake, exact or rounded, gets its hint."""
-        if not all(map(math.isfinite, self.get_expected_answer())):
+        if not all(map(math.isfinite, expected := self.get_expected_answer())):
             return False
         for hint, values in self.parsed_mistakes:
             rounded = list(map(round, values, self.get_decimal_counts(len(values)), strict=True))
-            if self.grade_answer(values).hint != hint or self.grade_answer(rounded).hint != hint:
-                return False
+            for answer in [values] if rounded == values else [values, rounded]:
+                is_correct = self.compare_values(answer, expected)
+                if all(is_correct) or self.select_hint(answer, is_correct) != hint:
+                    return False
         return True
 
 

@@ -14,7 +14,7 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-import pandas as pd
+lazy import pandas as pd
 
 from mlr_helpers.errors import InvalidArgumentError, LimitError
 

@@ -5,7 +5,7 @@ solver can never change the numbers in a notebook that a student already holds.
 """
 
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import Any
 
@@ -102,12 +102,19 @@ def compute_subset_rss(
     table: np.ndarray, y: np.ndarray, subsets: list[tuple[int, ...]]
 ) -> list[float]:
     """Return the RSS of `y` on an intercept and the columns of `table` in each of `subsets`."""
-    X, y, indices = table - table.mean(axis=0), y - y.mean(), range(table.shape[1])
-    masks = np.array([[index in subset for index in indices] for subset in subsets])
+    X, y = table - table.sum(axis=0) / len(y), y - y.sum() / len(y)
+    masks, pair_masks, identity = build_subset_masks(tuple(subsets), table.shape[1])
     # One stacked solve. An excluded column has a row of the identity matrix, so its slope is zero.
-    grams = np.where(masks[:, :, None] & masks[:, None, :], X.T @ X, np.eye(len(indices)))
+    grams = np.where(pair_masks, X.T @ X, identity)
     slopes = np.linalg.solve(grams, (masks * (X.T @ y))[:, :, None])[:, :, 0]
     return ((y - slopes @ X.T) ** 2).sum(axis=1).tolist()
+
+
+@cache
+def build_subset_masks(subsets: tuple[tuple[int, ...], ...], size: int) -> tuple[np.ndarray, ...]:
+    """Return which columns, and which pairs of them, each subset has, and the identity matrix."""
+    masks = np.array([[index in subset for index in range(size)] for subset in subsets])
+    return masks, masks[:, :, None] & masks[:, None, :], np.eye(size)
 
 
 def list_subsets(candidate_count: int, sizes: range) -> list[tuple[int, ...]]:
