@@ -5,7 +5,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -120,9 +120,9 @@ class Roster:
         for old_id, old in sorted(older.students.items()):
             users = [self.lms_users.get(lms_id, "") for lms_id in old.lms_ids]
             matches = [*users, self.find_student(old_id) or "", *old.ids]
-            free = (self.students[i] for i in matches if i in self.students and i not in merged_ids)
-            free_ids = (item.student_id for item in free if not has_other_canvas_id(item, old))
-            student_id = old_id if old_id in self.students else next(free_ids, old_id)
+            ids = (id_ for id_ in matches if id_ in self.students and id_ not in merged_ids)
+            candidates = (id_ for id_ in ids if not has_other_canvas_id(self.students[id_], old))
+            student_id = old_id if old_id in self.students else next(candidates, old_id)
             merged_ids.add(student_id)
             new = students.get(student_id, old)
             other_ids = tuple(sorted({*new.ids, *old.ids}))
@@ -193,16 +193,17 @@ def _normalize_cell(cell: object) -> str:
     return unicodedata.normalize("NFC", TEXT_FORMULA.sub(r"\1", str(cell).strip()))
 
 
-def read_roster(path: Path) -> list[str]:
-    """Return the distinct IDs in the column student_id, in roster order, as text."""
+def read_roster(path: Path) -> Roster:
+    """Return the students of a table with the column student_id, whose IDs are read as text."""
     sheets = read_sheets(path, is_id_header)
     if None in sheets and _is_single_column(
         comma_rows := read_sheets(path, is_id_header, ",")[None]
     ):
         sheets = {None: comma_rows}  # ; and | are part of an ID
-    columns = [_extract_ids(rows, path) for rows in sheets.values()]
-    ids = max(columns, key=len)
-    if any(set(column.values()) - {"", *ids.values()} for column in columns):
+    tables = [_extract_students(rows, path) for rows in sheets.values()]
+    students = max(tables, key=len)
+    ids = {line: student.student_id for line, student in students.items()}
+    if {item.student_id for table in tables for item in table.values()} - {"", *ids.values()}:
         cause = f"{path} lists different students on the sheets {format_list(sheets)}."
         raise AmbiguousDataError(f"{cause} Put the class on one sheet, and save that as CSV.")
     if ids and TOTAL_LABEL.fullmatch(ids[last_line := max(ids)]):
@@ -211,19 +212,7 @@ def read_roster(path: Path) -> list[str]:
     counts = Counter(ids.values())
     if duplicates := [student_id for student_id, count in counts.items() if count > 1]:
         print(f"mlr: {path} repeats {format_list(duplicates)}. Each counts once.", file=sys.stderr)
-    return list(counts)
-
-
-def extract_students(rows: Rows) -> dict[str, Student]:
-    """Return the students of a plain roster by ID, with their names and email addresses."""
-    students, header = {}, []
-    for cells in rows.values():
-        header = cells if any(map(is_id_header, cells)) else header
-        row = list(zip(header, cells, strict=False))
-        student_id = next((text for name, text in row if is_id_header(name)), "")
-        addresses = tuple(text for name, text in row if "mail" in name.casefold() and "@" in text)
-        students[student_id] = Student(student_id, extract_name(header, cells), addresses)
-    return students
+    return Roster(students[line] for line in ids)
 
 
 def extract_name(header: list[str], cells: list[str]) -> str:
@@ -253,8 +242,8 @@ def _is_single_column(rows: Rows) -> bool:
     )
 
 
-def _extract_ids(rows: Rows, path: Path) -> dict[int, str]:
-    """Return the ID cell of each row below the header, except headings and decoration."""
+def _extract_students(rows: Rows, path: Path) -> dict[int, Student]:
+    """Return the student in each row below the header, except headings and decoration."""
     if not rows:
         raise FileFormatError(f"{path} is empty. Save or export the roster again.")
     header_lines = [line for line, cells in rows.items() if any(map(is_id_header, cells))]
@@ -264,7 +253,7 @@ def _extract_ids(rows: Rows, path: Path) -> dict[int, str]:
             f"{path} needs one column headed {ID_COLUMN}, unless it is an unedited Canvas "
             f"gradebook export or Moodle grading worksheet. Its columns are {format_list(header)}."
         )
-    ids, index, repeated_headers = {}, 0, set(header_lines)
+    students, index, repeated_headers = {}, 0, set(header_lines)
     for line, cells in rows.items():
         if line in repeated_headers:  # concatenated lists may order their columns differently
             header, index = cells, list(map(is_id_header, cells)).index(True)
@@ -273,22 +262,22 @@ def _extract_ids(rows: Rows, path: Path) -> dict[int, str]:
                 cause = f"the row has {len(cells)} cells but the header has {len(header)}, so its "
                 cause += "ID is ambiguous. Quote a cell that holds the separator."
                 raise FileFormatError(cause, Location(str(path), [line]))
-            ids[line] = cells[index] if index < len(cells) else ""
+            row = zip(header, cells, strict=False)
+            emails = tuple(text for name, text in row if "mail" in name.casefold() and "@" in text)
+            student_id = cells[index] if index < len(cells) else ""
+            students[line] = Student(student_id, extract_name(header, cells), emails)
     # A row with only an ID is a student. A heading is also alone in its row, but is a phrase.
-    single_cells = {line: text for line in ids if (text := _get_only_cell(rows[line]))}
-    do_ids_have_spaces = any(" " in text for line, text in ids.items() if line not in single_cells)
+    single_cells = {line: max(rows[line]) for line in students if sum(map(bool, rows[line])) == 1}
+    do_ids_have_spaces = any(
+        " " in students[line].student_id for line in students.keys() - single_cells
+    )
     for line, text in single_cells.items():
         is_detached = line - 1 not in rows or line + 1 in repeated_headers
         is_detached = is_detached and len(header) > 1 and not do_ids_have_spaces
         if " " in text and (HEADING_START.match(text) or is_detached):
             _warn_skipped_row(path, line, text)
-            del ids[line]
-    return ids
-
-
-def _get_only_cell(cells: Sequence[str]) -> str | None:
-    texts = list(filter(None, cells))
-    return texts[0] if len(texts) == 1 else None
+            del students[line]
+    return students
 
 
 def _warn_skipped_row(path: Path, line: int, text: str) -> None:

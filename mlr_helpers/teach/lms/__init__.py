@@ -2,14 +2,7 @@
 
 from pathlib import Path
 
-from mlr_helpers.teach.assignments.roster import (
-    Roster,
-    Student,
-    extract_students,
-    is_id_header,
-    read_roster,
-    read_sheets,
-)
+from mlr_helpers.teach.assignments.roster import Roster, is_id_header, read_roster, read_sheets
 
 from . import canvas, moodle
 from .base import LmsRoster
@@ -36,5 +29,4 @@ def load_roster(path: Path) -> Roster:
     for parse_roster in (canvas.parse_export, moodle.parse_worksheet, moodle.parse_user_list):
         if roster := parse_roster(rows, path):
             return roster
-    students = extract_students(rows)
-    return Roster(students.get(id_) or Student(id_) for id_ in read_roster(path))
+    return read_roster(path)

@@ -15,7 +15,7 @@ PLAIN = "student_id,name\n00123,Ann\nzoë,Zoë\nNA,Nat\n"
 def read_content(tmp_path):
     def read_content(text, encoding="utf-8"):
         (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
-        return read_roster(tmp_path / "roster.csv")
+        return read_roster(tmp_path / "roster.csv").student_ids
 
     return read_content
 
@@ -77,7 +77,7 @@ def test_workbook_ids_keep_displayed_format(tmp_path):
         workbook.active.append(row)
     workbook.active["A3"].number_format = "00000"
     workbook.save(tmp_path / "roster.xlsx")
-    assert read_roster(tmp_path / "roster.xlsx") == ["00123", "00456", "202700000123"]
+    assert read_roster(tmp_path / "roster.xlsx").student_ids == ["00123", "00456", "202700000123"]
 
 
 def save_sheets(path, **sheets):
@@ -93,9 +93,17 @@ def save_sheets(path, **sheets):
 def test_roster_may_be_on_any_sheet_but_not_split(tmp_path):
     path, first = tmp_path / "roster.xlsx", ["Student ID", "a1", "a2"]
     save_sheets(path, Rooms=["seats", 10, 20, 30], Late=["student_id", "a2"], Class=first)
-    assert read_roster(path) == ["a1", "a2"]
+    assert read_roster(path).student_ids == ["a1", "a2"]
     with pytest.raises(DataError, match="different students on the sheets 'A' and 'B'"):
         read_roster(save_sheets(path, A=first, B=["student_id", "b1"]))
+
+
+def test_names_come_from_the_sheet_that_lists_the_class(tmp_path):
+    path = save_sheets(tmp_path / "a.xlsx", Late=["student_id"], Class=["student_id", "a1"])
+    workbook = openpyxl.load_workbook(path)
+    workbook["Class"]["B1"], workbook["Class"]["B2"] = "name", "Ann"
+    workbook.save(path)
+    assert read_roster(path).format_student("a1") == "a1 (Ann)"
 
 
 def test_guessed_encoding_gets_warning(read_content, capsys):
