@@ -2,6 +2,7 @@
 
 import json
 from copy import deepcopy
+from functools import partial
 
 import nbformat
 import pytest
@@ -32,6 +33,11 @@ def assign_notebooks(directory, *options, ids=IDS):
         notebook.metadata.mlr.student_id: notebook
         for notebook in map(read_notebook, (directory / "out").iterdir())
     }
+
+
+@pytest.fixture(scope="module")
+def execute_notebook(execute_notebook):
+    return partial(execute_notebook, with_images=False)
 
 
 @pytest.fixture(scope="module")

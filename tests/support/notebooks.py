@@ -17,6 +17,11 @@ from mlr_helpers.cli.main import main
 from mlr_helpers.teach.exercises import Sheet
 from mlr_helpers.teach.exercises.questions import Choice, Function
 
+SETUP_CODE = """\
+formatter = get_ipython().display_formatter
+formatter.mimebundle_formatter.enabled = formatter.formatters["image/png"].enabled = {with_images}
+%reset -f"""
+
 
 @contextmanager
 def start_kernel(directory):
@@ -25,9 +30,10 @@ def start_kernel(directory):
         kernel_name=CURRENT_ENV_KERNEL_NAME, kernel_spec_manager=NbvalKernelspecManager()
     )
 
-    def execute_notebook(notebook, allow_errors=False):
-        notebook = deepcopy(notebook)
-        notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+    def execute_notebook(notebook, allow_errors=False, with_images=True):
+        """Without images, figures are built but not rendered, which is much faster."""
+        notebook, setup = deepcopy(notebook), SETUP_CODE.format(with_images=with_images)
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(setup))
         client = NotebookClient(notebook, km=manager, timeout=300, allow_errors=allow_errors)
         try:
             client.execute(cwd=str(directory))

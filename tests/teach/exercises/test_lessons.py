@@ -110,7 +110,7 @@ def test_worked_handout_earns_full_marks_and_matches_its_prose(lesson, execute_n
 
 @parametrize_lessons
 def test_blank_handout_runs_and_is_not_graded(lesson, execute_notebook):
-    notebook = execute_notebook(build_handout(lesson, with_solutions=False))
+    notebook = execute_notebook(build_handout(lesson, with_solutions=False), with_images=False)
     assert mark_notebook(notebook, lesson).status == "not run"
     questions = load_lesson(lesson).questions
     assert notebooks.get_output_text(*notebook.cells).count("Not answered yet.") == len(questions)

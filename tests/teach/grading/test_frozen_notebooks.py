@@ -43,9 +43,8 @@ def test_format_1_question_list_matches_released_gradebook(path):
 def test_frozen_notebook_earns_recorded_marks(path, rerun, execute_notebook, tmp_path):
     expected = read_gradebook(path.with_suffix(".csv"))
     notebook = read_notebook(path)
-    write_notebook(
-        execute_notebook(notebook) if rerun else notebook, tmp_path / "submissions" / "a.ipynb"
-    )
+    notebook = execute_notebook(notebook, with_images=False) if rerun else notebook
+    write_notebook(notebook, tmp_path / "submissions" / "a.ipynb")
     roster = write_roster(tmp_path / "roster.csv", expected)
     options = ["--roster", roster, "--out", tmp_path / "grades.csv", "--seed", "frozen"]
     assert run_cli("grade", path.name[:2], tmp_path / "submissions", *options) == 0
