@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO
 
-from mlr_helpers.errors import InvalidArgumentError, Suggestion
+from mlr_helpers.errors import InvalidArgumentError, Suggestion, format_list
 from mlr_helpers.teach.assignments.roster import Roster
 from mlr_helpers.teach.exercises.assignment import Assignment, load_assignment
 from mlr_helpers.teach.grading.edits import describe_edits
@@ -65,7 +65,7 @@ def run_command(arguments: Namespace) -> None:
     if isinstance(roster, LmsRoster):
         paths |= roster.add_files(report, writer)
     ledger.save_entries()
-    writer.manifest.write_files(writer.files)
+    writer.write_files()
 
     print_report(report)
     print_lines(f"Score changed: {text}." for item in term.values() for text in item.list_changes())
@@ -74,7 +74,8 @@ def run_command(arguments: Namespace) -> None:
     for override in overrides:
         if not any(override.is_for(results.definition) for results in term.values()):
             cause = f"no assignment {override.assignment!r} has been graded, so it is not applied."
-            print_lines([f"mlr: {override.location}: {cause}"], sys.stderr)
+            names = format_list([results.definition.name for results in term.values()], len(term))
+            print_lines([f"mlr: {override.location}: {cause} Graded so far: {names}."], sys.stderr)
     for path, new_path in writer.preserved.items():
         cause = f"{path} was edited or is not from mlr grade, so it is kept as it is."
         print_lines([f"mlr: {cause} The new results are in {new_path}."], sys.stderr)
@@ -110,12 +111,7 @@ def record_run(
             attempts[-1].timing = upload.timing or roster.get_timing(upload.lms_id)
     if isinstance(roster, LmsRoster):
         roster.check_uploads(attempts)
-    count = len({attempt.typed_id for attempt in attempts if attempt.status == "wrong seed"})
-    if count > 1 and not any(attempt.marks for attempt in attempts):
-        raise InvalidArgumentError(
-            f"All {count} notebooks that were run have another seed. Nothing was written.",
-            suggestions=[Suggestion("To use the same seed as for mlr assign", "seed", "SEED")],
-        )
+    check_handout(attempts)
     enrollment = Enrollment(assignment.id, list(roster.students.values()))
     for entry in [define_assignment(assignment), enrollment, *attempts]:
         ledger.add_entry(entry)
@@ -123,6 +119,24 @@ def record_run(
         remove_alias(ledger, assignment.id, source)
     roster = merge_enrollments(ledger, assignment.id)
     record_aliases(ledger, assignment.id, roster, arguments.alias, attempts)
+
+
+def check_handout(attempts: list[Attempt]) -> None:
+    """Refuse a wrong seed or assignment, which the ledger would keep as the students' errors."""
+    if any(attempt.marks for attempt in attempts):
+        return
+    if (count := len({item.typed_id for item in attempts if item.status == "wrong seed"})) > 1:
+        raise InvalidArgumentError(
+            f"All {count} notebooks that were run have another seed. Nothing was written.",
+            suggestions=[Suggestion("To use the same seed as for mlr assign", "seed", "SEED")],
+        )
+    others = {item.typed_id: item for item in attempts if item.status == "wrong lesson"}
+    if len(ids := others.keys() - {""}) > 1:
+        example = others[min(ids)]
+        raise InvalidArgumentError(
+            f"No answers are for {example.assignment!r}. Take {example.path!r}: {example.reason}. "
+            "Nothing was written. Check the assignment and the submissions."
+        )
 
 
 def check_gradebook_path(path: Path, roster_path: Path) -> None:
@@ -141,6 +155,8 @@ def print_report(report: ClassReport) -> None:
         cells += [f"{count} {name}" for name, count in counts.items() if name not in VERDICTS]
         lines.append("  ".join([f"{number}. {question.title}".ljust(42), *cells]))
     lines += ["", f"Of {len(report.results)} on the roster: {report.status_counts}."]
+    if count := report.unmarked_count:
+        lines.append(f"Answers that count as 0 until you mark them: {count}. See the summary.")
     if report.late_students:
         lines.append(f"Handed in late: {', '.join(report.late_students)}.")
     for student_id, result in report.results.items():

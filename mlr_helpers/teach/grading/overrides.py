@@ -31,6 +31,10 @@ class Override:
     def find_question(self, questions: dict[str, Mark]) -> str:
         """Return the full name of the question, after checking the score against its marks."""
         if not self.question:
+            total = sum(question.max_marks for question in questions.values())
+            if (parse_score(self.score) or 0) > 2 * total:  # a percentage or a typo, not a bonus
+                cause = f"the score {self.score} is over twice the assignment's {total} marks."
+                raise InvalidValueError(f"{cause} Give it in marks.", self.location)
             return ""
         names = [name for name in questions if f"/{name}".endswith(f"/{self.question}")]
         if len(names) != 1:

@@ -29,9 +29,13 @@ class OutputWriter:
         self.path, self.files = path, dict[Path, bytes]()
         self.directory = self.get_sibling("report")
         self.preserved: dict[Path, Path] = {}  # each user's file, and the file written instead
-        self.manifest = Manifest(self.directory / MANIFEST_FILENAME)
-        with suppress(msgspec.DecodeError):  # then every existing file is treated as a user's
-            self.manifest.load_entries()
+        self.obsolete_paths: list[Path] = []
+        # Each directory has its own manifest, so that deleting the report affects no other file.
+        self.manifest = Manifest(path.with_name(f".{path.stem}_written.json"))
+        self.report_manifest = Manifest(self.directory / MANIFEST_FILENAME)
+        for manifest in (self.manifest, self.report_manifest):
+            with suppress(msgspec.DecodeError):  # then its files are treated as a user's
+                manifest.load_entries()
 
     def get_sibling(self, suffix: str) -> Path:
         return self.path.with_name(f"{self.path.stem}_{suffix}")
@@ -40,14 +44,24 @@ class OutputWriter:
         """Schedule a write to `target`, or else to grades.new.csv and so on. Return the path."""
         content = content.encode(errors="replace") if isinstance(content, str) else content
         path, skipped = target, []
-        while path.exists() and not (
-            self.manifest.is_generated(path) or has_content(path, content)
-        ):
+        while path.exists() and not (has_content(path, content) or self.is_generated(path)):
             skipped.append(path)
             path = target.with_stem(f"{target.stem}.new{len(skipped) if skipped[1:] else ''}")
         self.preserved |= dict.fromkeys(skipped, path)
         self.files[path] = content
         return path
+
+    def is_generated(self, path: Path) -> bool:
+        return self.report_manifest.is_generated(path) or self.manifest.is_generated(path)
+
+    def write_files(self) -> None:
+        siblings = {
+            key: value for key, value in self.files.items() if key.parent == self.path.parent
+        }
+        self.manifest.write_files(siblings)
+        self.report_manifest.write_files({k: v for k, v in self.files.items() if k not in siblings})
+        for path in filter(self.is_generated, {*self.obsolete_paths} - self.files.keys()):
+            path.unlink()
 
 
 class ClassReport:
@@ -65,6 +79,7 @@ class ClassReport:
         self.marks: dict[str, list[Mark]] = defaultdict(list)  # by question name
         for mark in (mark for result in self.results.values() for mark in result.marks):
             self.marks[mark.name].append(mark)
+        self.unmarked_count = sum(m.marks is None for marks in self.marks.values() for m in marks)
         self.pages = {id_: self.render_feedback(result) for id_, result in self.results.items()}
 
     def count_verdicts(self, name: str) -> dict[str, int]:
@@ -111,13 +126,23 @@ class ClassReport:
         paths["Term"] = writer.add_file(writer.get_sibling("term.csv"), term_text)
         for results in term:
             path = writer.directory / f"{results.definition.name}_grades.csv"
+            # Rendering every assignment's pages would slow each run as the term goes on.
+            is_outdated = not path.exists() or results.list_publications()
+            if is_outdated and results is not self.class_results:
+                ClassReport(results, self.format_option).add_pages(writer)
             writer.add_file(path, render_results(results))
+        return paths | self.add_pages(writer)
+
+    def add_pages(self, writer: OutputWriter) -> dict[str, Path]:
         name, directory = self.definition.name, writer.directory / "feedback"
         for student_id, stem in build_file_stems(name, list(self.pages)).items():
             writer.add_file(directory / f"{stem}.html", self.pages[student_id])
-        summary_path = writer.directory / f"{name}_summary.html"
-        summary_path = writer.add_file(summary_path, self.render_page("summary"))
-        return paths | {"Summary": summary_path, "Feedback": directory}
+        old_stems = build_file_stems(name, list(self.class_results.past_rows))
+        writer.obsolete_paths += [directory / f"{stem}.html" for stem in old_stems.values()]
+        path = writer.add_file(
+            writer.directory / f"{name}_summary.html", self.render_page("summary")
+        )
+        return {"Summary": path, "Feedback": directory}
 
 
 def render_results(results: ClassResults) -> str:
@@ -135,7 +160,7 @@ def render_term(term: list[ClassResults], current: ClassResults) -> str:
         for student_id, result in results.results.items():
             scores[roster.find_student(student_id) or student_id][index] = result.row.score
     table = [["student_id", "name", *(results.definition.name for results in term), "total"]]
-    for student_id in dict.fromkeys([*roster.students, *scores]):
+    for student_id in filter(scores.__contains__, dict.fromkeys([*roster.students, *scores])):
         name = roster.students[student_id].name if student_id in roster.students else ""
         total = sum(parse_score(text) or 0 for text in scores[student_id])
         table.append([student_id, name, *scores[student_id], f"{total:g}"])

@@ -23,7 +23,7 @@ TIMINGS = ["", "draft", "late", "on time"]
 
 
 class ClassResults:
-    """The results of the students on every roster that `assignment` was graded with."""
+    """The results of the students on the rosters that `assignment` was graded with."""
 
     def __init__(self, ledger: Ledger, assignment: str, overrides: list[Override]) -> None:
         *_, self.definition = definitions = ledger.get_entries(Definition, assignment)
@@ -46,6 +46,8 @@ class ClassResults:
             versions[attempt.key].append(attempt)
         for key in sorted(versions):
             self._add_file(versions[key])
+        listed_ids = self._select_students(ledger.get_entries(Enrollment, assignment))
+        self.results = {id_: result for id_, result in self.results.items() if id_ in listed_ids}
         for result in self.results.values():
             result.select_file(self.definition.questions)
         maxima = [sum(mark.max_marks for mark in item.marks) for item in self.results.values()]
@@ -53,6 +55,21 @@ class ClassResults:
         self.max_score = mode(list(filter(None, maxima)) or [default])
         for result, maximum in zip(self.results.values(), maxima, strict=True):
             result.row = result.build_row(maximum or self.max_score)
+
+    def _select_students(self, enrollments: list[Enrollment]) -> set[str]:
+        """Return the latest roster's ids, with those that an earlier roster adds if any has work.
+
+        So another section keeps its rows, and a roster that was given by mistake leaves none.
+        """
+        active_ids = {id_ for id_, item in self.results.items() if item.files or item.overrides}
+        active_ids |= {id_ for id_, rows in self.past_rows.items() if any(r.score for r in rows)}
+        selected_ids: set[str] = set()
+        for enrollment in reversed(enrollments):
+            ids = (student.student_id for student in enrollment.students)
+            added_ids = {self.roster.find_student(id_) or id_ for id_ in ids} - selected_ids
+            if not selected_ids or added_ids & active_ids:
+                selected_ids |= added_ids
+        return selected_ids | active_ids
 
     def _add_override(self, override: Override) -> None:
         if (student_id := self.roster.find_saved_id(override.student_id)) is None:

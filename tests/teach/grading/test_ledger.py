@@ -78,6 +78,33 @@ def test_one_out_serves_a_term(classroom):
     assert classroom.read_scores("grades_report/01_by_hand_grades.csv")["00123"] == "15"
 
 
+def test_wrong_roster_leaves_no_row_and_another_section_keeps_its_rows(classroom):
+    files = {"a.ipynb": classroom.answer("bo2"), "b.ipynb": classroom.answer("d4", DRAFT)}
+    for ids in (["x1", "bo2", "x2"], ["d4", "e5"], ["bo2", "cy3"]):
+        write_roster(classroom.roster, ids)
+        scores = classroom.grade(files)
+    assert scores == {"bo2": "15", "cy3": "missing", "d4": "2", "e5": "missing"}
+    assert read_gradebook(classroom.directory / "grades_term.csv").keys() == scores.keys()
+    pages = classroom.directory.glob("grades_report/feedback/*")
+    assert {path.stem.removeprefix("01_by_hand_") for path in pages} == scores.keys()
+
+
+def test_wrong_lesson_is_refused_and_not_recorded(classroom, capsys):
+    files = {f"{id_}.ipynb": classroom.answer(id_, DRAFT) for id_ in ("bo2", "cy3")}
+    assert classroom.run_grade(files, lesson="02") == 1
+    assert "'bo2.ipynb': it is for '01'. Nothing was written" in capsys.readouterr().err
+    assert not list(classroom.directory.glob("grades*"))
+
+
+def test_deleted_report_is_rebuilt_for_the_whole_term(classroom):
+    classroom.grade({"a.ipynb": classroom.answer("bo2")})
+    shutil.rmtree(classroom.directory / "grades_report")
+    notebook = classroom.answer("cy3", {"theta": True}, lesson_name="02_normal_equation")
+    assert classroom.grade({"b.ipynb": notebook}, lesson="02")["cy3"] == "2"
+    assert "15 of 15" in classroom.read_page("bo2").text
+    assert not list(classroom.directory.glob("*.new*"))
+
+
 def test_repeated_run_adds_nothing(classroom):
     files = {"a.ipynb": classroom.answer("ob2"), "b.ipynb": classroom.answer("cy3", DRAFT)}
     classroom.grade(files, "--alias", "ob2", "bo2")

@@ -31,6 +31,20 @@ def test_override_lowers_a_score_until_it_is_removed(graded, capsys):
     assert "from 1 to 15" in capsys.readouterr().out
 
 
+def test_override_of_an_earlier_assignment_updates_its_page(graded):
+    write_overrides(graded, f"{HEADER}bo2,01,1,\n")
+    graded.grade({}, lesson="02")
+    assert "1 of 15" in graded.read_page("bo2").text
+
+
+def test_override_may_give_a_bonus_but_not_a_percentage(graded, capsys):
+    write_overrides(graded, f"{HEADER}bo2,01,17,\n")
+    assert graded.grade({})["bo2"] == "17"
+    write_overrides(graded, f"{HEADER}bo2,01,80,\n")
+    assert graded.run_grade({}) == 1
+    assert "line 2: the score 80 is over twice the assignment's 15" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

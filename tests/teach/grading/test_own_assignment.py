@@ -69,7 +69,9 @@ def week(classroom):
 
 def test_written_answer_is_shown_to_the_instructor_and_marked_by_override(week, classroom, capsys):
     assert week.grade() == "5"
-    assert "1 to be marked" in capsys.readouterr().out
+    output = capsys.readouterr().out
+    assert all(text in output for text in ("1 to be marked", "until you mark them: 1."))
+    assert "This score leaves out" in classroom.read_page("bo2", "week3").text
     assert read_gradebook(classroom.out)["bo2"]["q3_own/why"] == ""
     assert "To be marked" in classroom.read_page("bo2", "week3").text
     html = (week.directory / "grades_report/week3_summary.html").read_text(encoding="utf-8")
