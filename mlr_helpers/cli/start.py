@@ -57,7 +57,7 @@ def copy_course(directory: Path) -> None:
     if course.NOTEBOOK_DIRECTORY.resolve() in directory.resolve().parents:
         raise InvalidArgumentError(f"{directory} is inside the course. Give a directory outside.")
     copied_count, kept_count, edited_names = 0, 0, []
-    for name in course.COURSE_FILES:
+    for name in [*course.COURSE_FILES, *course.EXAM_FILES]:
         if not (source := course.NOTEBOOK_DIRECTORY / name).is_file():
             continue
         target, content = directory / name, source.read_bytes()

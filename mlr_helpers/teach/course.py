@@ -42,6 +42,8 @@ COURSE_FILES = [
     ),
     "data/penguin_sheet.csv",
 ]
+# Not in COURSE_FILES, which a site publishes: an instructor may have edited these into a real exam.
+EXAM_FILES = ["exams/midterm.toml", "exams/final.toml"]
 
 
 def list_lessons(directory: Path = NOTEBOOK_DIRECTORY) -> list[Path]:

@@ -59,8 +59,8 @@ def directory(tmp_path_factory):
 def test_homework_is_graded(directory):
     rows = notebooks.read_gradebook(directory / "grades.csv")
     assert [(row["score"], row["max_score"]) for row in rows.values()] == [
-        ("16", "16"),
-        ("2", "16"),
+        ("21", "25"),
+        ("2", "25"),
     ]
 
 

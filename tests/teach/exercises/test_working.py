@@ -54,9 +54,8 @@ def test_wrong_equality_is_detected():
     assert [is_true for _, is_true in list_equalities(markdown)] == [True, False]
 
 
-@pytest.mark.parametrize("lesson", [lesson for lesson in list_lesson_ids() if lesson != "09"])
+@pytest.mark.parametrize("lesson", list_lesson_ids())
 def test_every_numeric_equality_holds(lesson):
-    """Lesson 9 has no pencil calculation."""
     assignment, results = load_lesson(lesson), []
     for section, text in zip(assignment.sections, read_texts(assignment), strict=True):
         for variant in map(str, range(20)):

@@ -17,9 +17,9 @@ def generate(draw: Draw) -> Part:
     scales = is_log_x, is_log_y = draw.pick(list(MODELS)[1:])
     X = np.round(np.geomspace(2, 90, 60) * np.exp(draw.normal(60, 0, 0.05)), 1)
     predictor = np.log(X) if is_log_x else X
-    response = (predictor - predictor.min()) / np.ptp(predictor) + draw.normal(60, 0, 0.035)
+    response = (predictor - predictor.min()) / np.ptp(predictor) + draw.normal(60, 0, 0.025)
     # A decreasing power law is curved in all three other panels.
-    y = np.round(np.exp(6 - 4 * response) if is_log_y else 10 + 80 * response, 1)
+    y = np.round(np.exp(6 - 4 * response) if is_log_y else 6 + 120 * response, 1)
     require(y.min() > 1)
     wrong = {text: HINT for key, text in MODELS.items() if key != scales}
     question = Choice("scales", "Choose a transformation", 2, right=MODELS[scales], wrong=wrong)

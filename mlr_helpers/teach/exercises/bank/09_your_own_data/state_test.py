@@ -77,6 +77,8 @@ def generate(draw: Draw) -> Part:
 
 
 # %% [markdown]
+# ## Poverty and murder
+#
 # A researcher has real data on a sample of `n` US states. She regresses the murder rate on three
 # percentages: `poverty` ($X_1$), `single` ($X_2$, families with no spouse present) and `urban`
 # ($X_3$). She asks whether poverty has any link with the murder rate, once the other two are held
@@ -108,7 +110,7 @@ sheet.check("hypotheses", choice)
 
 # %%
 t_table = sheet.table("t_table").set_index("df")
-t_table.T
+t_table.T.add_prefix("df = ")
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION

@@ -51,7 +51,7 @@ def generate(draw: Draw) -> Part:
     n, df, exact_r2 = fit.n, fit.n - fit.p, float(1 - fit.sse / (y.var() * fit.n))
     b0, b1, b2 = (round(float(b), 4) for b in fit.theta)
     r2, se = round(exact_r2, 3), round(float(fit.standard_errors[2]), 3)
-    critical_t = round(get_critical_t(df), 3)
+    critical_t = round(get_critical_t(df), 4)
     mass, adjusted = b0 + b1 * length + b2, 1 - (1 - r2) * (n - 1) / df
     summary = Numbers(
         "summary",
@@ -86,8 +86,8 @@ def generate(draw: Draw) -> Part:
 # %% [markdown] question="summary"
 # This is the top of a statsmodels summary, for a sample of real penguins. `mass` is in grams,
 # `flipper` is flipper length in mm, and `male` is one for a male and zero for a female. Predict the
-# mass of a male with the flipper length below the printout, to {{decimals mass}}. Then give the
-# hidden adjusted $R^2$, to {{decimals adjusted R²}}.
+# mass of a male with the flipper length below the printout, to {{decimals mass}}. Then work out
+# the hidden adjusted $R^2$ from the printed $R^2$, to {{decimals adjusted R²}}.
 
 # %%
 ols_summary, new_bird = sheet.file("ols_summary.txt").read_text(), sheet.given("new_bird")
@@ -120,7 +120,7 @@ sheet.check("summary", [mass, adjusted])
 # %% tags=["answer"]
 ### BEGIN SOLUTION
 se = float(ols_summary.split("\nmale")[1].split()[1])
-critical_t = round(stats.t.ppf(0.975, df), 3)
+critical_t = round(stats.t.ppf(0.975, df), 4)
 lower, upper = b2 - critical_t * se, b2 + critical_t * se
 print(f"{lower:.0f} to {upper:.0f} g")
 ### END SOLUTION
