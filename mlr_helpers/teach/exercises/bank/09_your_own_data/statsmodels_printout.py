@@ -52,6 +52,9 @@ def generate(draw: Draw) -> Part:
     b0, b1, b2 = (round(float(b), 4) for b in fit.theta)
     r2, se = round(exact_r2, 3), round(float(fit.standard_errors[2]), 3)
     critical_t = round(get_critical_t(df), 4)
+    # The rounded ends must agree for t from a table of three or four decimals, or from software.
+    multipliers = [critical_t, round(get_critical_t(df), 3), get_critical_t(df)]
+    require(len({(round(b2 - t * se), round(b2 + t * se)) for t in multipliers}) == 1)
     mass, adjusted = b0 + b1 * length + b2, 1 - (1 - r2) * (n - 1) / df
     summary = Numbers(
         "summary",
@@ -115,7 +118,7 @@ sheet.check("summary", [mass, adjusted])
 
 # %% [markdown] question="gap"
 # Give the two hidden ends of the interval for `male` in question {{number summary}}, each to
-# {{decimals}}. Use the critical value as the table prints it.
+# {{decimals}}.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
