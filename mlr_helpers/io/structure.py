@@ -33,6 +33,8 @@ def iter_doubts(table: SummaryFinder) -> Iterator[tuple[np.ndarray, str, bool]]:
                 is_outside = table.get_outside_share(words) > 0.5
                 if is_outside or (order[0] > order[1] and not parser.numbers):  # not a control
                     yield words, "unlike_label", not is_outside
+    if 0 in table.omitted and max(table.omitted) < min(FOOTER_ROWS, table.n // 4):
+        yield body[body < max(table.omitted)], "follows_summary", False  # inside a header block
     zeros = np.array([*takewhile(lambda row: not table.get_rows(row).any(), body[::-1])])
     if 1 < len(zeros) < len(body) and table.get_outside_share(zeros) > 0.5:
         yield zeros, "zeros", False  # formulas copied past the data

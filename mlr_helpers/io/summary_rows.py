@@ -178,6 +178,8 @@ class SummaryFinder:
             label, match = self.labels[row], self.matches.get(row)
             chance = np.prod([*chances.values()]) if row in full else match.chance if match else 1
             is_covered = any(row in m.window for m in full.values() if m.family not in EXTREMES)
+            is_sum = row in full and full[row].family == "sum" and full[row].chance < 1
+            is_sum &= label.is_whole
             if label is UNLABELED:
                 is_repeated = len(chances) > 1 or (confirmed[label] > 1 and len(rows) < 3)
                 if (
@@ -200,7 +202,9 @@ class SummaryFinder:
                 )
             ):
                 self.omitted.add(row)
-            elif self.is_near_sum(row) or (confirmed[label] and label.families - EXTREMES):
+            elif (
+                is_sum or self.is_near_sum(row) or (confirmed[label] and label.families - EXTREMES)
+            ):
                 self.add_doubts([row], "totals")
             elif label.is_name:  # Total is also a firm
                 self.add_doubts([row], "totals", label.families == {"sum"} and not is_apart)

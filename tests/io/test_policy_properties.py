@@ -83,6 +83,15 @@ def test_summary_rows_are_never_fitted_and_rarely_refused(build_table):
     assert outcomes["refused"] < 0.1 * outcomes.total()
 
 
+@pytest.mark.parametrize(
+    ("build_table", "index"), [(build_labeled_summaries, 49), (build_labeled_groups, 0)]
+)
+def test_summary_with_weak_evidence_beside_others_is_refused(build_table, index):
+    random = np.random.default_rng([12, index])
+    values = tables.GENERATORS[index % len(tables.GENERATORS)](random)
+    assert classify_outcome(*build_table(random, values)) == "refused"
+
+
 def test_unlabeled_sums_are_omitted_or_refused_unless_they_resemble_observations():
     outcomes = count_outcomes(build_unlabeled_sums, 360)
     assert not outcomes["dropped a real row"]
