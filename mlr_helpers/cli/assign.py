@@ -79,8 +79,10 @@ def write_class_handout(handout: Handout, arguments: Namespace) -> None:
             f"{path} exists, with another seed, option or content. Nothing was written. Move it, "
             "or choose another --out."
         )
-    advice = "It holds the solutions" if arguments.solutions else "Post it for the whole class"
-    print(f"The notebook is {path}. {advice}: each student types their id in it.")
+    advice = "Post it for the whole class: each student types their id in it."
+    if arguments.solutions:
+        advice = "It holds the solutions: type a student's id in it to see their answers."
+    print(f"The notebook is {path}. {advice}")
 
 
 def write_student_handouts(handout: Handout, arguments: Namespace) -> None:
