@@ -134,8 +134,8 @@ def check_handout(attempts: list[Attempt]) -> None:
     if len(ids := others.keys() - {""}) > 1:
         example = others[min(ids)]
         raise InvalidArgumentError(
-            f"No answers are for {example.assignment!r}. Take {example.path!r}: {example.reason}. "
-            "Nothing was written. Check the assignment and the submissions."
+            f"No notebook has answers for {example.assignment!r}. One example is {example.path!r}: "
+            f"{example.reason}. Nothing was written. Check the assignment and the submissions."
         )
 
 

@@ -424,6 +424,10 @@ class Function(Question):
     media: Sequence[str] = field(default=("notebook",), kw_only=True)
     has_displayable_answer = False
 
+    @cached_property
+    def expected_results(self) -> list[object]:
+        return [self.key(*arguments) for arguments in self.cases.values()]
+
     def list_inputs(self) -> list[object]:
         return list(self.cases.values())
 
@@ -442,10 +446,9 @@ class Function(Question):
         is_complete = isinstance(recorded, list) and len(recorded) == len(self.cases)
         for index, (case, arguments) in enumerate(self.cases.items()):
             values = parse_recorded_numbers(recorded[index] if is_complete else None)
-            if not self.matches_result(values, self.key(*arguments)):
-                detail = describe_call(arguments, values) + " It works on other input." * bool(
-                    index
-                )
+            if not self.matches_result(values, self.expected_results[index]):
+                remark = " It works on other input." if index else ""
+                detail = describe_call(arguments, values) + remark
                 return GradeResult(0, self.select_hint(values, case), detail)
         return GradeResult(self.marks)
 
@@ -467,7 +470,7 @@ class Function(Question):
         return f"a function, tried on {len(self.cases)} inputs"
 
     def get_expected_answer(self) -> list[Values]:
-        return [to_numbers(self.key(*arguments)) for arguments in self.cases.values()]
+        return list(map(to_numbers, self.expected_results))
 
 
 def describe_call(arguments: tuple, values: Values) -> str:

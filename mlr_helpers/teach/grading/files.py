@@ -14,13 +14,14 @@ from pathlib import Path
 from mlr_helpers.errors import DataError, FileFormatError, InvalidArgumentError, LimitError
 from mlr_helpers.teach.manifest import TEMPORARY_PREFIX
 
-MANIFEST_FILENAME = ".mlr-written.json"  # in a report's directory
+MANIFEST_FILENAME = ".mlr-written.json"  # in a report's directory, and with a prefix beside it
 MAX_FILE_BYTES = 100 * 10**6
 MAX_ZIP_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 4 * 10**9
 IGNORED_PATTERN = re.compile(
     r"\.ipynb_checkpoints|__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|\.git"
     rf"|{re.escape(TEMPORARY_PREFIX)}\d*|.*_(canvas|moodle)_feedback(\.\w+)*\.zip"
+    rf"|\..*{re.escape(MANIFEST_FILENAME)}"
 )
 # zipfile raises RuntimeError for a password, and the others for damage.
 READ_ERRORS = (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)

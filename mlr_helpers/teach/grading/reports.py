@@ -31,7 +31,7 @@ class OutputWriter:
         self.preserved: dict[Path, Path] = {}  # each user's file, and the file written instead
         self.obsolete_paths: list[Path] = []
         # Each directory has its own manifest, so that deleting the report affects no other file.
-        self.manifest = Manifest(path.with_name(f".{path.stem}_written.json"))
+        self.manifest = Manifest(path.with_name(f".{path.stem}{MANIFEST_FILENAME}"))
         self.report_manifest = Manifest(self.directory / MANIFEST_FILENAME)
         for manifest in (self.manifest, self.report_manifest):
             with suppress(msgspec.DecodeError):  # then its files are treated as a user's

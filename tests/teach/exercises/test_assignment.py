@@ -43,7 +43,8 @@ def test_questions_are_numbered_straight_through_with_their_references():
 
 def test_lessons_that_share_names_keep_their_own_data(execute_notebook):
     assignment = load_entries("01/slip", "03/slip", "05/slip", "09/reading", "06/slip")
-    notebook = execute_notebook(Handout(assignment, "0", with_solutions=True).build_notebook("a"))
+    handout = Handout(assignment, "0", with_solutions=True).build_notebook("a")
+    notebook = execute_notebook(handout, with_images=False)
     assert "10 of 10" in notebooks.get_output_text(notebook.cells[-1])
     assert len(parse_notebook("a.ipynb", notebook).answers) == 5
 

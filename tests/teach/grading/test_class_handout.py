@@ -34,7 +34,7 @@ def get_variant(notebook):
 @pytest.mark.parametrize("options", [[], ["--no-feedback"]])
 def test_worked_class_handout_earns_full_marks(options, classroom, execute_notebook, tmp_path):
     handout = assign_class_handout(tmp_path / "out", "--solutions", *options)
-    notebook = execute_notebook(type_id(handout, '" BO2"'))
+    notebook = execute_notebook(type_id(handout, '" BO2"'), with_images=False)
     assert ("Right." in get_output_text(*notebook.cells)) == (not options)
     assert list(classroom.grade({"a.ipynb": notebook}).values()) == ["missing", "15", "missing"]
 

@@ -105,6 +105,13 @@ def test_deleted_report_is_rebuilt_for_the_whole_term(classroom):
     assert not list(classroom.directory.glob("*.new*"))
 
 
+def test_outputs_among_the_submissions_get_no_note(classroom, capsys):
+    (classroom.directory / "a.ipynb").write_text(json.dumps(classroom.answer("bo2", DRAFT)))
+    for _ in range(2):
+        assert classroom.grade(classroom.directory)["bo2"] == "2"
+    assert "names no student" not in capsys.readouterr().out
+
+
 def test_repeated_run_adds_nothing(classroom):
     files = {"a.ipynb": classroom.answer("ob2"), "b.ipynb": classroom.answer("cy3", DRAFT)}
     classroom.grade(files, "--alias", "ob2", "bo2")
