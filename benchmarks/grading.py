@@ -63,7 +63,8 @@ def generate_submissions(directory: Path, lesson: str, class_size: int) -> None:
     assignment = load_assignment(lesson)
     path = NOTEBOOK_DIRECTORY / "solutions" / f"{assignment.name}.ipynb"
     notebook = json.loads(path.read_bytes())  # its saved outputs give it a submission's size
-    notebook["cells"].append(cell := {"cell_type": "code", "source": ""})
+    cell: dict[str, object] = {"cell_type": "code", "source": ""}
+    notebook["cells"].append(cell)
     class_key = derive_class_key(DEFAULT_SEED, assignment.id)
     names = [question.name for question in assignment.questions if question.is_automatic]
     lines = ["Student,ID,SIS Login ID,Section"]

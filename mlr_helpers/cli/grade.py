@@ -20,7 +20,8 @@ from mlr_helpers.teach.grading.reports import VERDICTS, ClassReport, OutputWrite
 from mlr_helpers.teach.grading.results import ClassResults, merge_enrollments
 from mlr_helpers.teach.grading.submissions import read_submission
 from mlr_helpers.teach.grading.uploads import parse_upload
-from mlr_helpers.teach.lms import LmsRoster, load_roster
+from mlr_helpers.teach.lms import load_roster
+from mlr_helpers.teach.lms.base import LmsRoster
 from mlr_helpers.teach.lms.canvas import CanvasRoster
 from mlr_helpers.text import replace_control_characters
 

@@ -23,11 +23,11 @@ class Ownership:
             key: roster.find_student(student_id) or student_id
             for key, student_id in ledger.get_aliases(assignment).items()
         }
-        self.credits: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self.past_claims: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.credited_ids: set[tuple[str, str]] = set()  # (student, normalized typed id)
         for item in ledger.get_entries(Publication, assignment):
             if item.attempt_key and (student_id := roster.find_student(item.row.student_id)):
-                self.credits[item.attempt_key][student_id].update(item.typed_ids)
+                self.past_claims[item.attempt_key][student_id].update(item.typed_ids)
                 self.credited_ids |= {(student_id, normalize_student_id(t)) for t in item.typed_ids}
         self.path_matcher = StudentPathMatcher(definition.name, [*roster.owners, *roster.names])
         self.uploads: dict[str, Upload] = {}  # by path
@@ -46,10 +46,12 @@ class Ownership:
         uploaders = dict(self.roster.lms_users)
         # Once identities are revealed, a download has the same attachments under the users' ids.
         uploads = self.uploads.values()
-        senders = {u.attachment_id: uploaders[u.lms_id] for u in uploads if u.lms_id in uploaders}
+        attachment_owners = {
+            u.attachment_id: uploaders[u.lms_id] for u in uploads if u.lms_id in uploaders
+        }
         for upload in uploads:
-            if upload.system == "anon" and upload.attachment_id in senders:
-                uploaders[upload.lms_id] = senders[upload.attachment_id]
+            if upload.system == "anon" and upload.attachment_id in attachment_owners:
+                uploaders[upload.lms_id] = attachment_owners[upload.attachment_id]
         # If the roster is from the same LMS, a user that it lacks is in another section.
         systems = {lms_id.partition(":")[0] for lms_id in self.roster.lms_users}
         unknown = {upload.lms_id: upload for upload in uploads if upload.system not in systems}
@@ -93,9 +95,9 @@ class Ownership:
             return {}
         return {student_id: {id_ for id_ in attempt.marks if self._is_own(id_, student_id, upload)}}
 
-    def find_credits(self, attempt: Attempt) -> dict[str, set[str]]:
+    def find_past_claims(self, attempt: Attempt) -> dict[str, set[str]]:
         """Return `find_claims` of an earlier run, so that no later upload removes a score."""
-        return {} if self.has_alias(attempt) else self.credits.get(attempt.key, {})
+        return {} if self.has_alias(attempt) else self.past_claims.get(attempt.key, {})
 
     def _is_own(self, typed_id: str, student_id: str, upload: Upload | None) -> bool:
         if (owner_id := self.find_owner(typed_id, upload and student_id)) or not upload:

@@ -89,12 +89,15 @@ class ClassResults:
         versions = [item for item in versions if item.typed_score] or versions
         attempt = max(versions, key=lambda item: len(item.marks))
         upload = self.ownership.uploads.get(attempt.path)
-        claims, credits = self.ownership.find_claims(attempt), self.ownership.find_credits(attempt)
+        claims = self.ownership.find_claims(attempt)
+        past_claims = self.ownership.find_past_claims(attempt)
         is_certain = upload and upload.lms_id in self.roster.lms_users
-        for student_id in sorted({*credits, *(claims if is_certain or not credits else [])}):
+        for student_id in sorted(
+            {*past_claims, *(claims if is_certain or not past_claims else [])}
+        ):
             result = self.results.setdefault(student_id, StudentResult(student_id, self.questions))
             claimed_ids = claims.get(student_id, set())
-            own_ids = claimed_ids | credits.get(student_id, set())
+            own_ids = claimed_ids | past_claims.get(student_id, set())
             files = (result.score_file(item, upload, own_ids) for item in versions)
             result.files.append(file := max(files, key=FileResult.get_rank))
             file.label = upload.filename if upload else attempt.path
@@ -102,7 +105,7 @@ class ClassResults:
                 file.label = "A file that is named for another student"
             for typed_id in sorted(attempt.marks.keys() - claimed_ids):
                 result.notes.append(self._flag_id(file, typed_id, student_id))
-        if not (claims or credits):
+        if not (claims or past_claims):
             self._note_unmatched_file(attempt, upload)
 
     def _flag_id(self, file: FileResult, typed_id: str, student_id: str) -> Diagnostic:
@@ -158,7 +161,7 @@ class ClassResults:
             is_enrolled = student_id in self.roster.students
             if file and is_enrolled and not self.ownership.has_alias(file.attempt):
                 entry.attempt_key, entry.typed_ids = file.attempt.key, (*sorted(file.own_ids),)
-                is_credited = student_id in self.ownership.find_credits(file.attempt)
+                is_credited = student_id in self.ownership.find_past_claims(file.attempt)
             if self.past_rows[student_id][-1:] != [result.row] or not is_credited:
                 publications.append(entry)
         return publications

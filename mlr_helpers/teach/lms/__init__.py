@@ -5,9 +5,8 @@ from pathlib import Path
 from mlr_helpers.teach.assignments.roster import Roster, is_id_header, read_roster, read_sheets
 
 from . import canvas, moodle
-from .base import LmsRoster
 
-__all__ = ["LmsRoster", "load_roster"]
+__all__ = ["load_roster"]
 
 
 def load_roster(path: Path) -> Roster:

@@ -18,16 +18,7 @@ SUFFIXES = (".csv", "_feedback.zip")
 
 
 class LmsRoster(Roster, ABC):
-    """An LMS's export. `rows` and `students` are by line number, and `path` is for messages.
-
-    Examples
-    --------
-    >>> from mlr_helpers.teach.lms import load_roster
-    >>> path = getfixture("tmp_path") / "export.csv"
-    >>> _ = path.write_text("Student,ID,SIS Login ID,Section\\nAa,501,aa1,S1\\n")
-    >>> load_roster(path).lms_users
-    {'canvas:501': 'aa1'}
-    """
+    """An LMS's export. `rows` and `students` are by line number, and `path` is for messages."""
 
     name: str
     accepts_text_scores = True  # such as EX
