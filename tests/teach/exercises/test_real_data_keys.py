@@ -42,7 +42,7 @@ def test_vif_and_added_variable_slope(generate_part):
 
 
 def test_simple_and_partial_slopes(generate_part):
-    _, questions, birds = generate_part("04", "bills")
+    _, questions, birds = generate_part("09", "bills")
     formulas = ["body_mass_g ~ bill_depth_mm", "body_mass_g ~ bill_depth_mm + flipper_length_mm"]
     expected = [ols(formula, birds).fit().params["bill_depth_mm"] for formula in formulas]
     # The printed sums are rounded to integers.
