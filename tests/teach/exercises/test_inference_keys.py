@@ -1,12 +1,15 @@
 """The answer keys of the primer and lessons 13 and 14, against statsmodels and scikit-learn."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import optimize, stats
 from sklearn import metrics
+from statsmodels.regression.linear_model import RegressionResults
 
 from mlr_helpers.teach.exercises.assignment import load_assignment
 
@@ -103,3 +106,77 @@ def test_separation_table_is_completely_separated():
     for part in generate_parts("14", "separation"):
         table = part.tables["students"]
         assert metrics.roc_auc_score(table["passed"], table["hours"]) == pytest.approx(1)
+
+
+def test_error_counts_match_a_table_of_every_drug():
+    """100 copies of the laboratory's drugs, with evenly spread outcomes, give the exact means."""
+    quantiles = (np.arange(100) + 0.5) / 100
+    for part in generate_parts("primer", "errors"):
+        drugs = part.givens["drugs"]
+        is_useful = np.repeat([False, True], [drugs["useless"], drugs["useful"]])
+        # One-sided z tests, with the effect size that has the stated power.
+        critical_z = stats.norm.isf(drugs["alpha"])
+        effect_size = critical_z + stats.norm.ppf(drugs["power"])
+        z = effect_size * is_useful + stats.norm.ppf(quantiles)[:, None]
+        labels = np.tile(is_useful, 100), (z > critical_z).ravel()
+        _, type_1_count, type_2_count, _ = metrics.confusion_matrix(*labels).ravel() / 100
+        expected = [type_1_count, type_2_count, 100 * (1 - metrics.precision_score(*labels))]
+        assert_allclose(get_key(part, "errors"), expected)
+
+
+def test_residual_moments_match_enumerated_errors():
+    """Fit every vector of ±σ on a design that has the printed leverages."""
+    for part in generate_parts("13", "residual"):
+        n, sigma = part.givens["design"].values()
+        printed = part.tables["leverages"]["leverage"]
+
+        def build_design(values, n=n):
+            return np.column_stack([np.ones(n), values.reshape(n, 2)])
+
+        def compute_leverages(values):
+            return np.sum(np.linalg.qr(build_design(values)).Q ** 2, axis=1)
+
+        solution = optimize.least_squares(
+            lambda values, printed: compute_leverages(values)[:-1] - printed,
+            np.random.default_rng(0).normal(size=2 * n),
+            args=[printed],
+        )
+        errors = sigma * (2 * np.indices((2,) * n).reshape(n, -1) - 1)
+        X = build_design(solution.x)
+        residuals = errors - X @ np.linalg.lstsq(X, errors)[0]
+        leverage, variance, expected_rss = get_key(part, "residual")
+        # Rounded leverages can be slightly outside the range that any design attains.
+        assert leverage == pytest.approx(compute_leverages(solution.x)[-1], abs=0.005)
+        assert variance == pytest.approx(residuals[-1].var(), abs=0.005 * sigma**2)
+        assert expected_rss == pytest.approx(np.sum(residuals**2, axis=0).mean())
+
+
+def predict_odds(coefficients, debt, years):
+    [p] = sm.Logit([0], [[1, debt, years]], check_rank=False).predict(np.array(coefficients))
+    return p / (1 - p)
+
+
+def test_odds_ratios_match_two_logit_predictions():
+    for part in generate_parts("14", "ratio"):
+        (b0, b1, b2), se = part.tables["loans"]["coefficient"], part.tables["loans"]["SE"][1]
+        debt = 20 + part.givens["change"]["increase"]
+        expected = [
+            predict_odds([b0, slope, b2], debt, 3) / predict_odds([b0, slope, b2], 20, 3)
+            for slope in (b1, *stats.norm.interval(0.95, b1, se))
+        ]
+        assert_allclose(get_key(part, "ratio"), expected, rtol=2e-5)  # the key uses z = 1.96
+        factor = predict_odds([b0, b1, b2], 20, 4) / predict_odds([b0, b1, b2], 20, 3)
+        assert f" {factor:.2f} times the odds" in part.questions[-1].right
+
+
+def test_likelihood_ratio_test_matches_statsmodels():
+    for part in generate_parts("14", "deviance"):
+        hospitals = pd.get_dummies(range(part.givens["study"]["hospitals"]), drop_first=True)
+        reduced, full = part.tables["fits"]["log L"]
+        fit = SimpleNamespace(llf=full, df_resid=100 - hospitals.shape[1])
+        statistic, _, df = RegressionResults.compare_lr_test(
+            fit, SimpleNamespace(llf=reduced, df_resid=100, cov_type="nonrobust")
+        )
+        critical_value, key_statistic = get_key(part, "deviance")
+        assert critical_value == pytest.approx(stats.chi2.isf(0.05, df), abs=0.005)
+        assert key_statistic == pytest.approx(statistic)
