@@ -9,8 +9,11 @@
   let page-number = here().page()
   let chapters = query(heading.where(level: 1)).filter(it => it.location().page() <= page-number)
   if chapters == () or chapters.last().location().page() == page-number { return }
-  let sections = query(heading.where(level: 2).after(chapters.last().location()))
-    .filter(it => it.location().page() <= page-number)
+  // The head names the section at the top of the page.
+  let sections = query(heading.where(level: 2).after(chapters.last().location())).filter(it => {
+    let (page, y) = it.location().position()
+    page < page-number or (page == page-number and y < 60mm)
+  })
   set text(font: sans, size: 9pt, fill: muted)
   block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: 0.4pt + rule), {
     chapters.last().body
@@ -49,7 +52,7 @@
 
 // A cross-reference must also work on paper, so it gives its page.
 #show link: it => if type(it.dest) == label {
-  it + text(size: 0.8em, fill: muted)[~(p.~#context counter(page).at(it.dest).first())]
+  text(fill: accent, it) + text(size: 0.8em, fill: muted)[~(p.~#context counter(page).at(it.dest).first())]
 } else if type(it.dest) == str { text(fill: accent, it) } else { it }
 
 #show math.equation.where(block: true): it => {
@@ -82,16 +85,27 @@
 #show table: set par(justify: false)
 #show table: it => { show raw: code => { show regex("[_.]"): mark => mark + sym.zws; code }; it }
 #let table-label(body) = text(font: sans, weight: 600, body)
-#show figure: set block(breakable: true)
-#let place-table(body) = layout(size => block(
-  width: 100%, breakable: measure(body, width: size.width).height > 0.3 * size.height, align(center, body),
+// Content that is taller than `max-share` of a page may break, so that it leaves no large gap.
+#let keep-together(body, max-share) = layout(size => block(
+  width: 100%, breakable: measure(body, width: size.width).height > max-share * size.height, body,
 ))
-#let text-table(body) = place-table(body)
-#let number-table(body) = place-table(fit-width(body))
+#let text-table(body) = keep-together(align(center, body), 30%)
+#let number-table(body) = text-table(fit-width(body))
 
-// `width` is in the notebook's pixels. One scale for all figures keeps their labels alike.
+// An exercise's tables stand side by side, as many as fit.
+#let data-panel(body) = box(baseline: top, inset: (x: 9pt), fit-width(body))
+#let data-row(body) = block(width: 100%, {
+  set par(justify: false)
+  align(center, body.children.filter(it => it.func() == box).join(" "))
+})
+#let data-caption(body) = block(below: 0.6em, text(size: 9.5pt, body))
+#let question(body) = block(above: 1.5em, keep-together(body, 60%))
+#let scenario(body) = block(above: 1.9em, keep-together(body, 60%))
+
+// `width` is in the notebook's pixels. These scales print all labels at about one size: the
+// exercises' vector figures are given at a reduced width.
 #let picture(path, alt, width) = block(width: 100%, above: 1.2em, below: 1.2em, layout(size => align(
-  center, image(path, alt: alt, width: calc.min(size.width, width * 0.47pt)),
+  center, image(path, alt: alt, width: calc.min(size.width, width * if path.ends-with(".svg") { 0.66pt } else { 0.47pt })),
 )))
 
 // Ruled lines fill the page, so that the answer to a guess is on the next one.
@@ -103,7 +117,6 @@
   pagebreak()
 }
 #let aside(body) = block(text(font: sans, size: 9pt, fill: muted, body))
-#let data-caption(body) = block(sticky: true, width: 100%, below: 0.6em, align(center, text(size: 9.5pt, body)))
 #let solution(body) = { set text(size: 10pt); body }
 #let two-columns(body) = { set text(size: 9.5pt); set par(justify: false); columns(2, gutter: 7mm, body) }
 #let entry(body) = block(spacing: 0.75em, breakable: false, inset: (left: 1em), { set par(first-line-indent: (amount: -1em, all: true)); body })

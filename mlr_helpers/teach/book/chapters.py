@@ -1,6 +1,10 @@
 """The book's chapters as HTML, from the same blocks as the site's pages."""
 
+from copy import copy
+from itertools import batched
+from math import ceil
 from pathlib import Path
+from urllib.parse import unquote
 
 from bs4 import BeautifulSoup, Tag
 
@@ -16,6 +20,7 @@ from mlr_helpers.teach.site.sources import CourseReader, Source
 from mlr_helpers.teach.writers.content import Renderer, extract_files
 
 SCREEN_ONLY_SELECTOR = "details.folded, .guess label, .guess summary, style"
+MAX_PANEL_ROW_COUNT = 10
 VIEW_CAPTION = '<div class="aside">You can move this figure on the site and in the notebook.</div>'
 
 
@@ -41,6 +46,10 @@ class Manuscript:
         self.title = preface.h1.get_text() if preface.h1 else "Multiple linear regression"
         for heading in preface.select("h1")[:1]:
             heading.string = "Preface"
+        for link in [] if include_solutions else preface.select("a[href^='solutions/']"):
+            if isinstance(separator := link.previous_sibling, str):
+                separator.replace_with(separator.removesuffix(", "))
+            link.extract()
         self.chapters, answers = {start_name: preface}, {}
         for name in (name for name in course.LESSONS if name in sources):
             self.chapters[name] = self.render_notebook(sources[name])
@@ -80,6 +89,28 @@ def parse_html(html: str) -> Tag:
     return BeautifulSoup(html, "html.parser")
 
 
+def create_div(class_name: str) -> Tag:
+    return Tag(name="div", attrs={"class": class_name})
+
+
+def arrange_panels(data: Tag) -> None:
+    """Split an exercise's table into short panels, and put them beside the preceding table's."""
+    row = data.find_previous_sibling()
+    if not row or row.get("class") != "data-row":
+        data.insert_before(row := create_div("data-row"))
+    data.extract()["class"] = "data-panel"
+    data.select("table")[0]["class"] = "numbers in-panel"
+    for label in data.select(".row-count"):
+        label.string = f"({label.text})"
+    table_rows = [table_row.extract() for table_row in data.select("tbody > tr")]
+    panel_count = ceil(len(table_rows) / MAX_PANEL_ROW_COUNT) or 1
+    for batch in batched(table_rows, ceil(len(table_rows) / panel_count) or 1, strict=False):
+        row.append(panel := copy(data))
+        panel.select("tbody")[0].extend(batch)
+        for caption in data.select(".data-name"):
+            caption.string = "continued"
+
+
 def extract_glossary(start_page: Tag) -> list[Entry]:
     """Return the glossary's entries, and remove its section from `start_page`."""
     blocks, entries = read_glossary(list(start_page.find_all(recursive=False)))
@@ -98,15 +129,23 @@ def prepare_for_print(chapter: Tag) -> Tag:
         ):
             paragraph.extract()  # the links to the previous and the next lesson
     for view in chapter.select(".mlr-view"):
-        view.insert_after(parse_html(VIEW_CAPTION))
+        view.wrap(create_div("keep-with-next")).insert_after(parse_html(VIEW_CAPTION))
+    for link in chapter.select("blockquote.question + p:has(+ .guess:not(:has(.answer))) a"):
+        heading = link.find_next("h2")  # the answer, if the text after the guess refers to it
+        if heading and unquote(str(link.get("href"))) == f"#{heading.get('id')}":
+            heading.insert_before(create_div("guess-space"))
     for answer in chapter.select(".guess .answer"):
-        answer.insert_before(Tag(name="div", attrs={"class": "guess-space"}))
+        answer.insert_before(create_div("guess-space"))
     for element in chapter.select("details, .guess, .answer, .highlight, figure, a:has(> img)"):
         element.unwrap()
     for caption in chapter.select("p.data-name"):
-        caption.wrap(Tag(name="div", attrs={"class": "data-caption"}))
+        caption.wrap(create_div("data-caption"))
     for table in chapter.select(".output table, table.dataframe"):
         table["class"] = "numbers"
+    for data in chapter.select(".data:has(> table)"):
+        arrange_panels(data)
+    for value in chapter.select(".value strong"):
+        value.string = value.text.replace("-", "\N{MINUS SIGN}")
     for code in chapter.select("pre.code"):
         code.string, code["class"] = code.get_text(), "python"
     for text in chapter.select("pre:not(.python)"):

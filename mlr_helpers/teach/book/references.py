@@ -12,6 +12,7 @@ from bs4 import Tag
 from mlr_helpers.rendering.sanitizer import REMOTE_PREFIXES
 from mlr_helpers.teach.site.blocks import create_slug
 from mlr_helpers.teach.site.glossary import Entry
+from mlr_helpers.teach.site.private_work import HOMEWORK_NOTEBOOK
 
 HEADING_SELECTOR = "h1, h2, h3, h4, h5, h6"
 # An acronym or words, but not the text of a formula, such as "Sxx".
@@ -50,16 +51,20 @@ def resolve_references(chapters: Mapping[str, Tag]) -> None:
                 candidates.insert(0, create_label("glossary"))
             if label := next((label for label in candidates if label in labels), ""):
                 link["href"] = f"#{label}"
+            elif page_name == posixpath.splitext(HOMEWORK_NOTEBOOK)[0]:
+                link.name, link.attrs = "em", {}
+                link.insert_after(" (a notebook)")
             else:
                 link.unwrap()
 
 
 def normalize_term(text: str) -> str:
-    """Return the words of `text` in the singular, between spaces."""
+    """Return the words of `text` in the singular, between spaces, without a heading's fillers."""
     words = re.findall(
         r"\w+", normalize("NFKC", text).casefold().replace("’s", "").replace("'s", "")
     )
-    return f" {' '.join(word.removesuffix('s') for word in words)} "
+    words = [word.removesuffix("s") for word in words if word not in ("the", "optional")]
+    return f" {' '.join(words)} "
 
 
 def mark_index_terms(chapters: Mapping[str, Tag], entries: list[Entry]) -> None:
@@ -75,10 +80,12 @@ def mark_index_terms(chapters: Mapping[str, Tag], entries: list[Entry]) -> None:
     )
     for number, entry in enumerate(entries):
         names = [name for name in map(normalize_term, entry.list_names()) if len(name) > 4]
+        # One word in a longer heading often has another meaning, as "line" or "normal" has.
+        phrases = [name for name in names if len(name.split()) > 1]
         matches = [
             element
             for element, text in emphasized
-            if (text in names if element.name == "strong" else any(n in text for n in names))
+            if text in names or (element.name != "strong" and any(p in text for p in phrases))
         ]
         mentions = (element for element, text in paragraphs if any(name in text for name in names))
         for element in matches or filter(None, [next(mentions, None)]):
@@ -90,13 +97,14 @@ def mark_index_terms(chapters: Mapping[str, Tag], entries: list[Entry]) -> None:
 
 
 def list_index_lines(entries: list[Entry]) -> list[tuple[str, int]]:
-    """Return the HTML of each term and synonym, in alphabetical order, with the number of its entry."""
+    """Return the HTML of each term and synonym, in alphabetical order, with its entry's number."""
     lines = []
     for number, entry in enumerate(entries):
         term = entry.term.decode_contents()
         lines.append((entry.term.text, term, number))
         for name in entry.list_names():
-            if name not in entry.term.text and INDEXABLE_NAME.fullmatch(name):
+            is_synonym = normalize_term(name) not in normalize_term(entry.term.text)
+            if is_synonym and INDEXABLE_NAME.fullmatch(name):
                 lines.append((name, f"{escape(name)}: <em>see</em> {term}", number))
     lines.sort(key=lambda line: normalize("NFKC", line[0]).casefold())
     return [(html, number) for _, html, number in lines]

@@ -1,7 +1,9 @@
 """Convert the chapters to Typst with pandoc, and compile them to a PDF."""
 
 import subprocess
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import batched
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,15 +20,16 @@ from .references import list_index_lines, mark_index_terms, resolve_references
 
 DIRECTORY = Path(__file__).parent
 SIGNATURE = "mlr book"
+CHAPTERS_PER_PROCESS = 9  # pandoc is slow to start
 PAPER_SIZES = {"a4": "a4", "letter": "us-letter"}
 # matplotlib's DejaVu is the font of the vector figures, and has the symbols that the others lack.
 FONT_DIRECTORIES = {"fontpkg_source_sans_3": "files", "matplotlib": "mpl-data/fonts/ttf"}
 
 
-def convert_chapter(chapter: Tag) -> str:
+def convert_chapters(chapters: Iterable[Tag]) -> str:
     options = ["--from=html", "--to=typst", "--wrap=none", f"--lua-filter={DIRECTORY / 'book.lua'}"]
     command = [pypandoc.get_pandoc_path(), "--sandbox", *options]
-    html = chapter.decode().encode(errors="replace")
+    html = "".join(map(Tag.decode, chapters)).encode(errors="replace")
     return subprocess.run(command, input=html, capture_output=True, check=True).stdout.decode()
 
 
@@ -46,7 +49,8 @@ def build_book(
         )
     resolve_references(chapters)
     with ThreadPoolExecutor() as executor:
-        body = "\n".join(executor.map(convert_chapter, chapters.values()))
+        batches = batched(chapters.values(), CHAPTERS_PER_PROCESS, strict=False)
+        body = "\n".join(executor.map(convert_chapters, batches))
     with TemporaryDirectory() as name:
         source = (DIRECTORY / "book.typ").read_bytes() + body.encode()
         for path, content in (manuscript.files | {"book.typ": source}).items():

@@ -108,7 +108,7 @@ def test_separation_table_is_completely_separated():
         assert metrics.roc_auc_score(table["passed"], table["hours"]) == pytest.approx(1)
 
 
-def test_error_counts_match_a_table_of_every_drug():
+def test_error_counts_match_enumerated_z_tests():
     """100 copies of the laboratory's drugs, with evenly spread outcomes, give the exact means."""
     quantiles = (np.arange(100) + 0.5) / 100
     for part in generate_parts("primer", "errors"):
@@ -118,9 +118,10 @@ def test_error_counts_match_a_table_of_every_drug():
         critical_z = stats.norm.isf(drugs["alpha"])
         effect_size = critical_z + stats.norm.ppf(drugs["power"])
         z = effect_size * is_useful + stats.norm.ppf(quantiles)[:, None]
-        labels = np.tile(is_useful, 100), (z > critical_z).ravel()
-        _, type_1_count, type_2_count, _ = metrics.confusion_matrix(*labels).ravel() / 100
-        expected = [type_1_count, type_2_count, 100 * (1 - metrics.precision_score(*labels))]
+        is_significant = z > critical_z
+        is_type_1, is_type_2 = is_significant & ~is_useful, ~is_significant & is_useful
+        false_share = is_type_1[is_significant].mean()
+        expected = [is_type_1.sum() / 100, is_type_2.sum() / 100, 100 * false_share]
         assert_allclose(get_key(part, "errors"), expected)
 
 
@@ -136,18 +137,18 @@ def test_residual_moments_match_enumerated_errors():
         def compute_leverages(values):
             return np.sum(np.linalg.qr(build_design(values)).Q ** 2, axis=1)
 
-        solution = optimize.least_squares(
-            lambda values, printed: compute_leverages(values)[:-1] - printed,
-            np.random.default_rng(0).normal(size=2 * n),
-            args=[printed],
-        )
+        def compute_misfit(values, printed=printed):
+            return compute_leverages(values)[:-1] - printed
+
+        starts = np.random.default_rng(0).normal(size=(20, 2 * n))
+        solutions = (optimize.least_squares(compute_misfit, start) for start in starts)
+        solution = next(item for item in solutions if item.cost < 1e-10)
         errors = sigma * (2 * np.indices((2,) * n).reshape(n, -1) - 1)
         X = build_design(solution.x)
         residuals = errors - X @ np.linalg.lstsq(X, errors)[0]
         leverage, variance, expected_rss = get_key(part, "residual")
-        # Rounded leverages can be slightly outside the range that any design attains.
-        assert leverage == pytest.approx(compute_leverages(solution.x)[-1], abs=0.005)
-        assert variance == pytest.approx(residuals[-1].var(), abs=0.005 * sigma**2)
+        assert leverage == pytest.approx(compute_leverages(solution.x)[-1], abs=1e-4)
+        assert variance == pytest.approx(residuals[-1].var(), abs=1e-4 * sigma**2)
         assert expected_rss == pytest.approx(np.sum(residuals**2, axis=0).mean())
 
 
