@@ -18,13 +18,15 @@ START_TEXT = f"""# A small course
 
 Read [the last section]({LESSON}.ipynb#Leftovers) and [my notes](notes.ipynb).
 
+Practice: [exercises](exercises/{LESSON}.ipynb), [solutions](solutions/{LESSON}.ipynb)
+
 ## Glossary
 
 | Term | Also called | Meaning |
 |---|---|---|
 | Residual | leftover part | The response minus its fitted value |
 """
-TYPST_CODE = '#read("book.typ") @label <x> $5 // text'
+TYPST_CODE = "#read(“book.typ”) @label <x> $5 // text"
 WIDE_FORMULA = " + ".join(str(1000 + index) for index in range(24))
 
 
@@ -32,7 +34,7 @@ WIDE_FORMULA = " + ".join(str(1000 + index) for index in range(24))
 def directory(tmp_path_factory):
     directory = tmp_path_factory.mktemp("course")
     write_notebook(directory / course.START_PAGE, make_markdown_cell(START_TEXT))
-    escaped_code = TYPST_CODE.replace("<", "&lt;")
+    escaped_code = re.sub("[“”]", '"', TYPST_CODE.replace("<", "&lt;"))
     write_notebook(
         directory / f"{LESSON}.ipynb",
         make_markdown_cell(f"# First lesson\n\n{escaped_code}", "slide"),
@@ -40,6 +42,9 @@ def directory(tmp_path_factory):
         make_markdown_cell("It goes sideways.", "fragment"),
         make_code_cell("plt.plot(secret_x)", "slide", {"image/png": make_png()}, alt='A "plane"'),
         make_code_cell("press_shift_enter()", tags=["notebook-only"]),
+        make_markdown_cell("## Wait\n\n> Left or right?\n\n[Later](#Later) says.", "slide"),
+        make_markdown_cell("## Later\n\nIt goes left.\n\n1. First list", "slide"),
+        make_markdown_cell("1. Second list", "notes"),
         make_markdown_cell(f"## Leftovers\n\nA **residual**.\n\n$${WIDE_FORMULA}$$", "slide"),
     )
     return directory
@@ -73,6 +78,11 @@ def test_contents_references_and_index_give_the_right_page(pages):
 
 def test_answer_to_a_guess_is_on_the_next_page(pages):
     assert find_page(pages, "It goes sideways.") == find_page(pages, "Up or down?") + 1
+    assert find_page(pages, "It goes left.") == find_page(pages, "Left or right?") + 1
+
+
+def test_adjacent_lists_are_numbered_separately(pages):
+    assert find_page(pages, "1. First list 1. Second list")
 
 
 def test_text_stays_text_and_no_digit_leaves_the_page(pages):
@@ -87,6 +97,7 @@ def test_answers_are_at_the_back_unless_omitted(pages, directory):
     assert first_answer > find_page(pages, "Give the two slopes and the ratio")
     text = "".join(build_pages(directory, "--no-solutions", "--paper", "Letter"))
     assert "Question 2" in text and slope not in text and "Answers" not in text
+    assert "solutions (p." in "".join(pages) and "solutions" not in text
     assert b"(letter)" in subprocess.check_output(["pdfinfo", directory / "course.pdf"])
 
 

@@ -28,7 +28,9 @@ end
 -- Typst puts spaces around text, bars and commas, where TeX puts none.
 function Math(formula)
   formula.text = formula.text:gsub("\\text{(%a+)}", "\\mathrm{%1}"):gsub("\\text{ ?(.-) ?}", "\\text{%1}")
-    :gsub("%d+{,}[%d{,}]*%d", function(number) return "\\text{" .. number:gsub("{,}", ",") .. "}" end)
+    :gsub("%d+,[%d,]*%d", function(number)
+      return number:gsub(",%d%d%d%f[%D]", ""):match("^[1-9]%d?%d?$") and "\\text{" .. number .. "}"
+    end)
   if not formula.text:find("\\%a*|") then formula.text = formula.text:gsub("|([^|&]+)|", "\\left|%1\\right|") end
   return formula
 end
@@ -37,9 +39,9 @@ end
 function Inlines(inlines)
   local is_word_start = true
   for _, inline in ipairs(inlines) do
-    if inline.t == "Str" and inline.text:find("['\"]") then
+    if inline.t == "Str" and inline.text:find("['\"-]") then
       local text = is_word_start and inline.text:gsub('^(%(?)"', "%1“"):gsub("^(%(?)'", "%1‘") or inline.text
-      inline.text = text:gsub('"', "”"):gsub("'", "’")
+      inline.text = text:gsub('"', "”"):gsub("'", "’"):gsub("%-%-", "-\u{2060}-") -- not a dash
     end
     is_word_start = inline.t == "Space" or inline.t == "SoftBreak" or inline.t == "LineBreak"
   end
@@ -66,7 +68,7 @@ local function set_column_widths(element)
   local natural_length, free_length, weights, weight_sum = 0, LINE_LENGTH, {}, 0
   for index, maximum in ipairs(maxima) do
     natural_length = natural_length + maximum + 3
-    weights[index] = maximum > NARROW_COLUMN_LENGTH and totals[index] / #rows + 12 or nil
+    weights[index] = maximum > NARROW_COLUMN_LENGTH and totals[index] / #rows + 25 or nil
     if weights[index] then weight_sum = weight_sum + weights[index] else free_length = free_length - maximum - 4 end
   end
   if natural_length <= 1.1 * LINE_LENGTH or free_length < 0.4 * LINE_LENGTH then return end
@@ -96,6 +98,7 @@ function Blocks(blocks)
   local result = pandoc.Blocks({})
   for index, block in ipairs(blocks) do
     local next_block = blocks[index + 1]
+    if next_block and next_block.text == "]" then next_block = nil end -- the end of a call
     local text = block.t == "Para" and next_block and pandoc.utils.stringify(block) or ""
     local is_caption = #text < 120 and next_block and (next_block.t == "CodeBlock" or next_block.t == "RawBlock")
     local is_introduction = text ~= "" and (text:match(":%s*$") or is_caption or next_block.t == "BlockQuote")

@@ -4,7 +4,6 @@ from copy import copy
 from itertools import batched
 from math import ceil
 from pathlib import Path
-from urllib.parse import unquote
 
 from bs4 import BeautifulSoup, Tag
 
@@ -12,7 +11,7 @@ from mlr_helpers.rendering.templates import render_template
 from mlr_helpers.teach import course
 from mlr_helpers.teach.exercises.assignment import load_assignment
 from mlr_helpers.teach.exercises.variants import PRACTICE
-from mlr_helpers.teach.site.blocks import CellRenderer
+from mlr_helpers.teach.site.blocks import CellRenderer, create_slug
 from mlr_helpers.teach.site.glossary import Entry, read_glossary
 from mlr_helpers.teach.site.guesses import insert_guesses
 from mlr_helpers.teach.site.private_work import HOMEWORK_NOTEBOOK
@@ -39,6 +38,7 @@ class Manuscript:
             (root / name).resolve(): name.replace(".ipynb", ".html")
             for root in (directory, course.NOTEBOOK_DIRECTORY)
             for name in course.COURSE_FILES
+            if include_solutions or not name.startswith("solutions/")
         }
         start_name = Path(course.START_PAGE).stem
         preface = self.render_notebook(sources[start_name])
@@ -46,10 +46,6 @@ class Manuscript:
         self.title = preface.h1.get_text() if preface.h1 else "Multiple linear regression"
         for heading in preface.select("h1")[:1]:
             heading.string = "Preface"
-        for link in [] if include_solutions else preface.select("a[href^='solutions/']"):
-            if isinstance(separator := link.previous_sibling, str):
-                separator.replace_with(separator.removesuffix(", "))
-            link.extract()
         self.chapters, answers = {start_name: preface}, {}
         for name in (name for name in course.LESSONS if name in sources):
             self.chapters[name] = self.render_notebook(sources[name])
@@ -130,9 +126,9 @@ def prepare_for_print(chapter: Tag) -> Tag:
             paragraph.extract()  # the links to the previous and the next lesson
     for view in chapter.select(".mlr-view"):
         view.wrap(create_div("keep-with-next")).insert_after(parse_html(VIEW_CAPTION))
-    for link in chapter.select("blockquote.question + p:has(+ .guess:not(:has(.answer))) a"):
+    for link in chapter.select(".guess:not(:has(.answer)) + p a"):
         heading = link.find_next("h2")  # the answer, if the text after the guess refers to it
-        if heading and unquote(str(link.get("href"))) == f"#{heading.get('id')}":
+        if heading and link.get("href") == f"#{create_slug(heading.text)}":
             heading.insert_before(create_div("guess-space"))
     for answer in chapter.select(".guess .answer"):
         answer.insert_before(create_div("guess-space"))

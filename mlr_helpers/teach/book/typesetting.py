@@ -27,8 +27,8 @@ FONT_DIRECTORIES = {"fontpkg_source_sans_3": "files", "matplotlib": "mpl-data/fo
 
 
 def convert_chapters(chapters: Iterable[Tag]) -> str:
-    options = ["--from=html", "--to=typst", "--wrap=none", f"--lua-filter={DIRECTORY / 'book.lua'}"]
-    command = [pypandoc.get_pandoc_path(), "--sandbox", *options]
+    options = ["--from=html", "--to=typst-smart", f"--lua-filter={DIRECTORY / 'book.lua'}"]
+    command = [pypandoc.get_pandoc_path(), "--sandbox", "--wrap=none", *options]
     html = "".join(map(Tag.decode, chapters)).encode(errors="replace")
     return subprocess.run(command, input=html, capture_output=True, check=True).stdout.decode()
 

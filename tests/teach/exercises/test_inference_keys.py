@@ -125,31 +125,25 @@ def test_error_counts_match_enumerated_z_tests():
         assert_allclose(get_key(part, "errors"), expected)
 
 
+def compute_leverages(values):
+    """Return the leverages of `values`, read as a design matrix with three columns."""
+    return np.sum(np.linalg.qr(values.reshape(-1, 3)).Q ** 2, axis=1)
+
+
 def test_residual_moments_match_enumerated_errors():
-    """Fit every vector of ±σ on a design that has the printed leverages."""
+    """Fit every vector of ±σ on a design matrix that has the printed leverages."""
     for part in generate_parts("13", "residual"):
         n, sigma = part.givens["design"].values()
-        printed = part.tables["leverages"]["leverage"]
-
-        def build_design(values, n=n):
-            return np.column_stack([np.ones(n), values.reshape(n, 2)])
-
-        def compute_leverages(values):
-            return np.sum(np.linalg.qr(build_design(values)).Q ** 2, axis=1)
-
-        def compute_misfit(values, printed=printed):
-            return compute_leverages(values)[:-1] - printed
-
-        starts = np.random.default_rng(0).normal(size=(20, 2 * n))
-        solutions = (optimize.least_squares(compute_misfit, start) for start in starts)
-        solution = next(item for item in solutions if item.cost < 1e-10)
-        errors = sigma * (2 * np.indices((2,) * n).reshape(n, -1) - 1)
-        X = build_design(solution.x)
+        values = optimize.least_squares(
+            lambda values, printed: compute_leverages(values)[:-1] - printed,
+            np.random.default_rng(0).normal(size=3 * n),
+            args=[part.tables["leverages"]["leverage"]],
+        ).x
+        X, errors = values.reshape(n, 3), sigma * (2 * np.indices((2,) * n).reshape(n, -1) - 1)
         residuals = errors - X @ np.linalg.lstsq(X, errors)[0]
-        leverage, variance, expected_rss = get_key(part, "residual")
-        assert leverage == pytest.approx(compute_leverages(solution.x)[-1], abs=1e-4)
-        assert variance == pytest.approx(residuals[-1].var(), abs=1e-4 * sigma**2)
-        assert expected_rss == pytest.approx(np.sum(residuals**2, axis=0).mean())
+        mean_rss = np.sum(residuals**2, axis=0).mean()
+        expected = [compute_leverages(values)[-1], residuals[-1].var(), mean_rss]
+        assert_allclose(get_key(part, "residual"), expected, rtol=1e-5)
 
 
 def predict_odds(coefficients, debt, years):

@@ -81,5 +81,4 @@ sheet.check("slip", [line, correct_value])
 # Work each line afresh, or reach the answer by a second method.
 
 # %% [markdown] tags=["explanation", "self-study"]
-# The practice sheet's table is the lesson's own, so you can compare each line with the lesson's
-# working.
+# This set's table is the lesson's own, so you can compare each line with the lesson's working.

@@ -134,6 +134,14 @@ print(f"Xᵀy = {Xty}, θ = {theta.round(3)}")
 ### END SOLUTION
 sheet.check("theta", theta)
 
+# %% [markdown] tags=["working"]
+# - $\Sigma y = {{taxi["y"]:sum}} = {{Xty[0]}}$
+# - $\Sigma X_1 y = {{taxi["X1"] * taxi["y"]:sum}} = {{Xty[1]}}$
+# - $\Sigma X_2 y = {{taxi["X2"] * taxi["y"]:sum}} = {{Xty[2]}}$
+#
+# With those in `Xty`, `np.linalg.solve(XtX, Xty)` gives $b_0 = {{theta[0]:.3f}}$,
+# $b_1 = {{theta[1]:.3f}}$ and $b_2 = {{theta[2]:.3f}}$.
+
 # %% [markdown] tags=["explanation"]
 # $X^\top y$ holds $\Sigma y$, $\Sigma X_1 y$ and $\Sigma X_2 y$, and $\theta$ comes out in the
 # order of the columns. `np.linalg.solve` spares you the inverse. If you do write the inverse down,

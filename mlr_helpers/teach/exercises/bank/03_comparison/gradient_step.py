@@ -43,7 +43,7 @@ def generate(draw: Draw) -> Part:
 
 # %% [markdown] question="slip"
 # Someone has taken one step of gradient descent by hand, on the five observations below, from the
-# starting values under them. With $e = y - (b_0 + b_1 X_1 + b_2 X_2)$, and the learning rate
+# starting values that follow them. With $e = y - (b_0 + b_1 X_1 + b_2 X_2)$, and the learning rate
 # $\alpha$ given as `rate`, the step is
 #
 # $$\text{new } \theta = \theta + \alpha\,X^\top e / n.$$

@@ -70,7 +70,7 @@ ax.set(xlabel="Fitted takings (€)", ylabel="Residual (€)", title="Sixty shop
 plt.show()
 
 # %% tags=["answer"]
-# The cell above stores t* as critical_t.
+# shop_model is the fit, and critical_t is t*.
 ### BEGIN SOLUTION
 classical_se = shop_model.standard_errors["area"]
 robust_se = shop_model.robust_standard_errors["area"]
@@ -84,4 +84,4 @@ sheet.check("robust", [classical_se, robust_se, lower, upper])
 # The usual formula gives every shop the same error variance. But the large shops scatter most, and
 # they also have most say in the slope of `area`, so the formula claims too much. HC3 lets each
 # observation's own residual stand for its error. The slope is unchanged; only our confidence in it
-# is.
+# changes.

@@ -43,7 +43,7 @@ def generate(draw: Draw) -> Part:
 # %% [markdown] question="rmse"
 # A model predicted a test set of five observations, which were kept out of its fit. With a pencil,
 # find its RMSE on them. For comparison, find the RMSE of predicting every observation by the
-# training set's mean of $y$, given under the table. Give both to {{decimals}}.
+# training set's mean of $y$, given after the table. Give both to {{decimals}}.
 
 # %%
 test_set, training = sheet.table("held_out"), sheet.given("training")

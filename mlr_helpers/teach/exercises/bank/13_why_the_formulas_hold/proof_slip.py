@@ -75,7 +75,7 @@ print(*letters)
 sheet.check("slip", letters)
 
 # %% [markdown] tags=["explanation"]
-# A copy of this question has one of four slips, or none.
+# The slip, if there is one, is among these four. Compare each with the student's lines.
 #
 # - $X^{-1}$ does not exist, because $X$ is not square. Only the product $X^\top X$ has an inverse.
 # - The variance rule gives $M\,\text{var}(\varepsilon)\,M^\top$, with $M$ on both sides.

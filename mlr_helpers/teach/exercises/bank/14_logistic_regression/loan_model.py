@@ -136,9 +136,10 @@ sheet.check("ratio", ratios)
 
 # %% [markdown] tags=["working"]
 # - The slope's interval is ${{slope}} \pm 1.96 \times {{se}}$.
-# - Times {{change.increase}}, that is {{log_ratios[0]}}, from {{log_ratios[1]}} to
-#   {{log_ratios[2]}}.
-# - Apply $\exp$ to each: {{ratios[0]:.2f}}, from {{ratios[1]:.2f}} to {{ratios[2]:.2f}}.
+# - Multiply by {{change.increase}}. The log-odds rise by {{log_ratios[0]}}, with an interval from
+#   {{log_ratios[1]}} to {{log_ratios[2]}}.
+# - Apply $\exp$ to each. The odds ratio is {{ratios[0]:.2f}}, with an interval from
+#   {{ratios[1]:.2f}} to {{ratios[2]:.2f}}.
 
 # %% [markdown] tags=["explanation"]
 # Do all the work in log-odds, and apply $\exp$ last. The interval is not symmetric about the odds

@@ -55,7 +55,8 @@ sheet.check("odds", [odds_ratio, slope, se])
 # - Odds if soaked: ${{seeds.iat[0, 0]}} / {{seeds.iat[0, 1]}} = {{odds["soaked"]}}$
 # - Odds if dry: ${{seeds.iat[1, 0]}} / {{seeds.iat[1, 1]}} = {{odds["dry"]}}$
 # - Their ratio is {{odds_ratio}}, and its logarithm is {{slope:.2f}}.
-# - One over each of the four counts adds up to {{se**2}}, whose root is {{se:.2f}}.
+# - $\text{SE} = \sqrt{ 1/{{seeds.iat[0, 0]}} + 1/{{seeds.iat[0, 1]}} + 1/{{seeds.iat[1, 0]}} +
+#   1/{{seeds.iat[1, 1]}} } = {{se:.2f}}$
 
 # %% [markdown] tags=["explanation"]
 # A dummy's slope is the difference between two groups' log-odds, which is the log of their odds

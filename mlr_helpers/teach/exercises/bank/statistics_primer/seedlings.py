@@ -86,7 +86,8 @@ print(f"b1 = {sxy:.0f} / {sxx:.0f} = {b1:.0f}, b0 = {b0:.0f}, RSS = {rss:.0f}")
 sheet.check("line", [b1, b0, rss])
 
 # %% [markdown] tags=["working"]
-# The means are $\bar X = {{X.mean()}}$ and $\bar y = {{y.mean()}}$.
+# The means are $\bar X = {{X.mean()}}$ and $\bar y = {{y.mean()}}$, and $x = X - \bar X$. Fill in
+# the columns $\hat y$ and $e$ last, once you have the line.
 #
 # {{pd.DataFrame({"x": x, "x²": x**2, "xy": x * y, "ŷ": y - e, "e": e})}}
 #
