@@ -40,7 +40,8 @@ function Inlines(inlines)
   local is_word_start = true
   for _, inline in ipairs(inlines) do
     if inline.t == "Str" and inline.text:find("['\"-]") then
-      local text = is_word_start and inline.text:gsub('^(%(?)"', "%1“"):gsub("^(%(?)'", "%1‘") or inline.text
+      local text = is_word_start and inline.text:gsub('^"', "“"):gsub("^'", "‘") or inline.text
+      text = text:gsub('%("', "(“"):gsub("%('", "(‘")
       inline.text = text:gsub('"', "”"):gsub("'", "’"):gsub("%-%-", "-\u{2060}-") -- not a dash
     end
     is_word_start = inline.t == "Space" or inline.t == "SoftBreak" or inline.t == "LineBreak"

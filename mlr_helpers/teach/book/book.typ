@@ -100,7 +100,7 @@
 })
 #let data-caption(body) = block(below: 0.6em, text(size: 9.5pt, body))
 #let question(body) = block(above: 1.5em, keep-together(body, 60%))
-#let scenario(body) = block(above: 1.9em, sticky: true, keep-together(body, 60%))
+#let scenario(body) = block(above: 1.9em, sticky: true, keep-together(body, 35%))
 
 // `width` is in the notebook's pixels. These scales print all labels at about one size: the
 // exercises' vector figures are given at a reduced width.

@@ -117,6 +117,10 @@ def extract_glossary(start_page: Tag) -> list[Entry]:
 
 def prepare_for_print(chapter: Tag) -> Tag:
     """Remove the controls and the folded code, and mark what book.typ lays out."""
+    # First, because every later selector would visit the highlighter's many spans.
+    for text in chapter.find_all("pre"):
+        is_code = "code" in text.get_attribute_list("class")
+        text.string, text.attrs = text.get_text(), {"class": "python"} if is_code else {}
     for element in chapter.select(SCREEN_ONLY_SELECTOR):
         element.extract()
     for paragraph in chapter.find_all("p", recursive=False)[-1:]:
@@ -142,8 +146,4 @@ def prepare_for_print(chapter: Tag) -> Tag:
         arrange_panels(data)
     for value in chapter.select(".value strong"):
         value.string = value.text.replace("-", "\N{MINUS SIGN}")
-    for code in chapter.select("pre.code"):
-        code.string, code["class"] = code.get_text(), "python"
-    for text in chapter.select("pre:not(.python)"):
-        text.string, text.attrs = text.get_text(), {}
     return chapter

@@ -81,4 +81,5 @@ sheet.check("slip", [line, correct_value])
 # Work each line afresh, or reach the answer by a second method.
 
 # %% [markdown] tags=["explanation", "self-study"]
-# This set's table is the lesson's own, so you can compare each line with the lesson's working.
+# In the first practice set the table is the lesson's own, so you can compare each line with the
+# lesson's working.
