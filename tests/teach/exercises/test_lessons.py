@@ -203,7 +203,7 @@ def list_mistaken_answers(question):
 @parametrize_lessons
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # a mistaken function may divide by zero
 def test_known_mistake_receives_its_hint_and_loses_marks(lesson):
-    for questions in generate_class_variants(lesson)[:20]:
+    for questions in generate_class_variants(lesson)[:60]:
         for question in questions:
             for hint, answer in list_mistaken_answers(question):
                 grade = question.grade_answer(question.parse_answer(answer).value)

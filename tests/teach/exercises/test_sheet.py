@@ -152,7 +152,7 @@ def test_lesson_1_hints_match_independently_computed_mistakes(sheet, check):
 
 
 def test_lesson_1_has_small_integers_and_matches_statsmodels():
-    for variant in map(str, range(50)):
+    for variant in map(str, range(200)):
         part = load_lesson("01").generate_variant(variant)
         key = {question.name: question.get_expected_answer() for question in part.questions}
         kiosk, season = pd.DataFrame(part.tables["kiosk"]), pd.DataFrame(part.tables["season"])
