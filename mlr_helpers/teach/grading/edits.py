@@ -12,7 +12,8 @@ def describe_edits(path: Path, term: list[ClassResults], overrides_path: Path) -
     tables = [(results, read_gradebook(path, results.definition.name)) for results in term]
     if rows := read_gradebook(path):  # a stale save may be another assignment's gradebook
         tables = [(max(term, key=lambda results: count_matches(rows, results)), rows)]
-    edits, stale_ids, unknown_count = [], {}, 0
+    edits, unknown_count = [], 0
+    stale_ids: dict[str, None] = {}
     for results, rows in tables:
         matches = match_rows(rows, results.roster)
         student_ids = matches.keys() & results.results.keys()

@@ -100,7 +100,7 @@ class Ownership:
         return {} if self.has_alias(attempt) else self.past_claims.get(attempt.key, {})
 
     def _is_own(self, typed_id: str, student_id: str, upload: Upload | None) -> bool:
-        if (owner_id := self.find_owner(typed_id, upload and student_id)) or not upload:
+        if (owner_id := self.find_owner(typed_id, student_id if upload else None)) or not upload:
             return owner_id == student_id
         is_credited = (student_id, normalize_student_id(typed_id)) in self.credited_ids
         return is_credited or self.find_users(typed_id) == {student_id}
