@@ -1,6 +1,6 @@
 """The reader's results: a table, and what was found while reading it."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Self
@@ -47,9 +47,15 @@ class Findings:
 
     def get_column_error(self, column: pd.Series) -> DataError | None:
         """Return the reader's error for `column`, unless the user has since corrected it."""
-        error, cells = self.column_errors.get(column.name, (None, []))
+        error, cells = self.column_errors.get(self._find_original_name(column), (None, []))
         is_unresolved = error and column.dtype != "category" and column.isin(cells).any()
         return copy(error) if is_unresolved else None
+
+    def _find_original_name(self, column: pd.Series) -> Hashable:
+        """Return the name in the file of `column`, which may have been renamed or copied."""
+        if (original := self.original) is None or column.name in original:
+            return column.name
+        return next((n for n in self.column_errors if column.isin(original[n]).all()), column.name)
 
 
 class Table(pd.DataFrame):
@@ -72,10 +78,10 @@ class Table(pd.DataFrame):
     findings = Findings()
     _constructor = property(lambda self: Table)
 
-    def check_columns(self, names: Iterable[Hashable]) -> None:
+    def check_columns(self, names: Sequence[Hashable]) -> None:
         """Raise the reader's error for a column in `names`, which names the line. Used by `fit`."""
-        for name in filter(self.findings.column_errors.__contains__, names):
-            if error := self.findings.get_column_error(pd.Series(self[name])):
+        for _, column in self.items() if self.findings.column_errors else ():
+            if column.name in names and (error := self.findings.get_column_error(column)):
                 raise error
 
     def index_by_line(self) -> Self:

@@ -19,9 +19,9 @@ CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱฿]|USD|EUR|GBP|CHF|[
 # After a space any short word is a unit. Without one, "2nd" and "3B" must stay labels.
 UNIT = (
     rf"\ ?(?:{CURRENCY}|%|°[CF]?|[kmμ]?g|[kcmμ]?m[23]?|m[lLs]|lbs?|oz|ft|min|[sh])"
-    r"|\ ?(?:[*†‡]+|\([a-z]\)|\[[a-z]\])|\ (?:sq\.?\ )?[^\W\d_][\w/.]{0,9}"
+    r"|\ ?(?:[*†‡]+|\([a-z]\)|\[\w\])|\ (?:sq\.?\ )?[^\W\d_][\w/.]{0,9}"
 )
-FLAG = re.compile(r"[bdefnprsu]{1,3}|[*†‡]+|[(\[][a-z][)\]]")  # Eurostat's, or a footnote mark
+FLAG = re.compile(r"[bdefnprsu]{1,3}|[*†‡]+|\([a-z]\)|\[\w\]")  # Eurostat's, or a footnote mark
 NUMBER = re.compile(
     rf"""(?P<sign>[-+(]?) (?:(?P<currency>{CURRENCY})\ *(?P<late_sign>[-(]?))?
     (?P<digits>[0-9](?:[0-9.,' ]*[0-9.])? | [.,][0-9]+ | (?i:inf|infinity))

@@ -71,7 +71,7 @@ def _find_codes(column: np.ndarray, sign: int, is_repeated: bool) -> list[float]
             min_gap = 0 if is_only_negative else max(span / (1 + is_repeated), magnitude / 3)
             min_gap = min(min_gap, 9 * magnitude) if sign < 0 else min_gap  # 999 among salaries
         elif is_only_negative:  # −1 among ages, but not among temperatures
-            min_gap = max(4, min(99, span / 10 if is_repeated else span))
+            min_gap = max(4, min(99, span / 10 if is_repeated else min(span, magnitude + span / 4)))
         else:  # 9 on a scale from 1 to 5
             min_gap = max(3, span - 1 if counts[size:].min() > 1 else 3 * span)
             min_gap = (

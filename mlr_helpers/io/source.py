@@ -103,7 +103,7 @@ class RowSource:
     gap_lines: list[int] = field(default_factory=list)  # the data rows that follow a blank row
     hidden_lines: Sequence[int] = ()
     hidden_columns: Collection[int] = ()  # counting from 0
-    value_labels: dict[str, dict[int, str]] = field(default_factory=dict)  # by column and code
+    value_labels: dict[str, dict[float, str]] = field(default_factory=dict)  # by column and code
     skipped: RowSelection = field(default_factory=RowSelection)
     kept: RowSelection = field(default_factory=RowSelection)
 

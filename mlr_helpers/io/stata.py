@@ -37,7 +37,7 @@ def open_stata(name: str, content: bytes) -> RowSource:
     return source
 
 
-def apply_value_labels(values: np.ndarray, labels: dict[int, str]) -> Any:
+def apply_value_labels(values: np.ndarray, labels: dict[float, str]) -> Any:
     """Return a Categorical in the order of the codes if each has a label, or else `values`."""
     codes, levels = pd.factorize(values, sort=True)
     if not len(levels) or not all(map(labels.get, levels)):

@@ -27,7 +27,8 @@ def iter_doubts(table: SummaryFinder) -> Iterator[tuple[np.ndarray, str, bool]]:
         if (is_year[0] | np.isnan(values[0])).all():
             new_count = (is_year[0] & (is_year[1:].mean(0) < 0.5)).sum()
             yield order[: int(new_count + has_word > 1)], "years", False
-        yield order[: _count_unlabeled_rows(table, order)], "unlike_label", False
+        if len(unlabeled := order[: _count_unlabeled_rows(table, order)]):
+            yield unlabeled, "unlike_label", table.get_outside_share(unlabeled) < 0.5
         for parser in (parser for parser in table.parsers[:1] if parser.is_first):
             if len(words := order[: _count_words_before_series(parser, order)]):
                 is_outside = table.get_outside_share(words) > 0.5

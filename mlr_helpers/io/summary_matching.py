@@ -41,7 +41,8 @@ def get_precision(values: np.ndarray) -> np.ndarray:
 
 def get_tolerance(values: np.ndarray, term_count: Any = 0) -> np.ndarray:
     """Return the rounding error of `values`, as sums of `term_count` terms that were rounded."""
-    rounding = 0.505 * np.fmin(get_precision(values), 1)
+    precision = get_precision(values)
+    rounding = np.where(precision < 1, 0.99 * precision, 0.505)  # decimals may be truncated
     drift = np.fmin(rounding * np.sqrt(term_count), abs(values) / 200)
     return rounding + drift + 1e-7 * abs(values)
 
@@ -75,11 +76,13 @@ def _estimate_chances(values: np.ndarray, block: np.ndarray, errors: np.ndarray)
     precision = np.fmin(get_precision(values), column_precision)
     spread = np.fmax(2.5 * np.nanstd(block, 0), abs(values - np.nanmean(block, 0)))
     chances = np.fmax(np.fmax(precision, 2 * errors) / spread, (block == values).mean(0))
+    chances /= np.where(precision < np.fmin(column_precision, 1), len(block[:50]), 1)  # a new digit
     # Agreement is no evidence among the few levels of a factor or a score, or in a replicate.
     is_inside = (np.fmin.reduce(block) <= values) & (values <= np.fmax.reduce(block))
     level_counts = (np.diff(np.sort(block, 0), axis=0) > 0).sum(0) + 1
     is_level = is_inside & (level_counts <= min(7, len(block) * 2 / 3))
-    is_level &= 50 * precision > np.fmin(column_precision, 1)  # unlike a mean score of 2.95
+    # A mean score of 2.9 has more decimals than any level, but so may the midpoint of two levels.
+    is_level &= np.where(level_counts > 2, 1, 50) * precision >= np.fmin(column_precision, 1)
     is_replicate = (block == values).all(1).any()
     return np.where(is_level | is_replicate | (values == 0), 1, np.fmin(chances, 1))
 

@@ -20,6 +20,7 @@ from .summary_matching import FOOTER_ROWS, STATISTICS, Match
 # the looser bound if its label or its position has already singled it out.
 CHANCE, LOOSE_CHANCE = 0.001, 0.02
 MAX_FAILURES = 10  # a label that matches no statistic this often is a level
+MAX_UNSCREENED_ROWS = 300  # up to this size, the last row is compared with every statistic
 UNLABELED = Label(frozenset(STATISTICS))
 EXTREMES = {"minimum", "maximum"}
 
@@ -94,6 +95,8 @@ class SummaryFinder:
         """Add the first or last rows, or those that close groups, if their values suggest it."""
         edges = np.union1d(range(self.n)[:FOOTER_ROWS], range(self.n)[-FOOTER_ROWS:])
         footers, headers = matching.screen_edges(self.numbers, edges, self.get_rows(edges))
+        if self.n <= MAX_UNSCREENED_ROWS:
+            footers = {*footers, self.n - 1}
         for starts, step in ((footers, 1), (headers, -1)):
             blocks = (self.match_block(range(self.n)[start::step]) for start in starts)
             _, rows = min(blocks, default=(1, []))
@@ -174,6 +177,7 @@ class SummaryFinder:
         chances = {m.family: m.chance for m in full.values() if m.chance < LOOSE_CHANCE}
         is_apart = self.is_apart(rows[0])
         is_edge = is_apart or rows[0] == 0 or rows[-1] == self.n - 1
+        labeled = [row for row in rows if self.labels[row] is not UNLABELED]
         for row in rows:
             label, match = self.labels[row], self.matches.get(row)
             chance = np.prod([*chances.values()]) if row in full else match.chance if match else 1
@@ -181,6 +185,8 @@ class SummaryFinder:
             is_sum = row in full and full[row].family == "sum" and full[row].chance < 1
             is_sum &= label.is_whole
             if label is UNLABELED:
+                if match and labeled and not (labeled[0] < row < labeled[-1] or self.is_apart(row)):
+                    chance = match.chance  # an adjacent summary is no evidence about an observation
                 is_repeated = len(chances) > 1 or (confirmed[label] > 1 and len(rows) < 3)
                 if (
                     match
@@ -212,7 +218,8 @@ class SummaryFinder:
                 is_outside = label.families - EXTREMES and self.get_outside_share([row], 0.2) > 0.5
                 has_peers = len(rows) > 1 and not is_covered
                 if is_outside or has_peers or row in full or not label.is_common:
-                    self.add_doubts([row], "totals", row in full and not has_peers)
+                    is_typical = row in full or not (is_apart or self.get_outside_share([row]))
+                    self.add_doubts([row], "totals", is_typical and not has_peers)
 
     def classify_unlabeled_row(
         self, row: int, match: Match, chance: float, is_apart: bool, is_repeated: bool
@@ -225,8 +232,10 @@ class SummaryFinder:
             self.omitted.add(row)
         elif chance < CHANCE and (is_repeated or match.family not in EXTREMES):
             self.add_doubts([row], "totals", is_standard)
-        elif is_sum and match.is_full and is_placed and len(match.window) > 4:
-            self.add_doubts([row] * int(self.get_outside_share([row], 1) > 0), "totals", True)
+        elif match.is_full and match.agrees.sum() > 1 and len(match.window) > 4:
+            is_last_center = match.family == "center" and row == self.n - 1
+            if is_sum or (is_last_center and chance < 3 * CHANCE):
+                self.add_doubts([row], "totals", True)
 
     def check_following_rows(self) -> None:
         """Doubt the rows below the last summary, which are a budget as often as observations."""

@@ -96,8 +96,16 @@ WIND = pd.DataFrame({"wind": [7, 8, 12, 11, 14, 8, 13, 10]})
 )
 def test_sentinel_blocks_fit_after_transformation(transform, name):
     data = transform(read_table(io.StringIO(OZONE_CSV)))
-    with pytest.raises(DataError, match=f"Column '{name}'"):
+    with pytest.raises(DataError, match=f"Column '{name}'|-999 is far from"):
         fit(data, "temp", [name])
+
+
+def test_renamed_date_column_is_refused_until_it_is_categorical():
+    rows = "".join(f"0{i % 3 + 1}/02/2021,{i * i % 17}\n" for i in range(12))
+    data = read_table(io.StringIO("date,y\n" + rows)).rename(columns={"date": "day"})
+    with pytest.raises(DataError, match=r"line 2.*is a date"):
+        fit(data, "y", ["day"])
+    assert len(fit(data.astype({"day": "category"}), "y", ["day"]).coefficients) == 3
 
 
 @pytest.mark.parametrize("function", [np.log, np.sqrt, np.abs, lambda x: x / 2, lambda x: x + 1])

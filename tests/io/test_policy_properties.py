@@ -61,6 +61,11 @@ def build_unlabeled_sums(random, values):
     return [*values.tolist(), values.sum(0).round(6).tolist()], [True] * len(values) + [False]
 
 
+def build_unlabeled_means(random, values):
+    means = values.mean(0).round(random.integers(1, 3))
+    return [*values.tolist(), means.tolist()], [True] * len(values) + [False]
+
+
 def count_outcomes(build_table, table_count, seed=0):
     outcomes = Counter()
     for index in range(table_count):
@@ -84,16 +89,31 @@ def test_summary_rows_are_never_fitted_and_rarely_refused(build_table):
 
 
 @pytest.mark.parametrize(
-    ("build_table", "index"), [(build_labeled_summaries, 49), (build_labeled_groups, 0)]
+    ("build_table", "index", "expected"),
+    [(build_labeled_summaries, 49, "right"), (build_labeled_groups, 0, "refused")],
 )
-def test_summary_with_weak_evidence_beside_others_is_refused(build_table, index):
+def test_summary_with_weak_evidence_beside_others_is_not_fitted(build_table, index, expected):
     random = np.random.default_rng([12, index])
     values = tables.GENERATORS[index % len(tables.GENERATORS)](random)
-    assert classify_outcome(*build_table(random, values)) == "refused"
+    assert classify_outcome(*build_table(random, values)) == expected
 
 
-def test_unlabeled_sums_are_omitted_or_refused_unless_they_resemble_observations():
+def test_observation_above_a_labeled_summary_is_not_omitted():
+    random = np.random.default_rng([901, 134])
+    table = build_labeled_summaries(random, tables.generate_counts(random))
+    assert classify_outcome(*table) in {"right", "refused"}
+
+
+def test_unlabeled_sums_are_never_fitted_and_rarely_refused():
     outcomes = count_outcomes(build_unlabeled_sums, 360)
-    assert not outcomes["dropped a real row"]
-    assert outcomes["fitted a summary row"] < 0.02 * outcomes.total()
+    assert outcomes.keys() <= {"right", "refused"}
     assert outcomes["refused"] < 0.1 * outcomes.total()
+
+
+# A factorial design is absent, because its means are indistinguishable from a center run.
+@pytest.mark.parametrize("generate_values", tables.GENERATORS[1:])
+def test_unlabeled_rounded_means_are_refused(generate_values):
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        table = build_unlabeled_means(random, generate_values(random))
+        assert classify_outcome(*table) == "refused"

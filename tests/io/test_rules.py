@@ -43,6 +43,8 @@ NOT_DATA = {  # the rows above, the observations, and the rows below
     "stale total and budget": ([], ROWS, [make_row("Total", SUM + 9), ["Allowed", 150, 360, 1600]]),
     "stale qualified total": ([], ROWS, [make_row("Scotland total", SUM + 9)]),
     "total, then extremes": ([], LEVELS, [make_row("Total", SUM), ["Min", 8.7, 27, 109.8]]),
+    "maximum score": ([["Out of", 25, 60, 250]], ROWS, []),
+    "full marks": ([["Full marks", 25, 60, 250]], ROWS, []),
     "target": ([], ROWS, [["Target", 15, 40, 200]]),
     "forecast": ([], YEARS, [["Forecast", 15, 40, 200]]),
     "budget on top": ([["Budget 2024", 15, 40, 200]], ROWS, []),
@@ -298,3 +300,40 @@ def test_hidden_rows_and_formulas_are_found_without_references(pattern, tmp_path
     with pytest.raises(mlr.DataError, match=r"row 5: .* hidden"):
         mlr.read_table(tmp_path / "b")
     assert set(mlr.read_table(tmp_path / "b", skip_rows="hidden")["z"]) == {"=1+2"}
+
+
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        lambda x: x.mean(0).round(1),
+        lambda x: np.floor(10 * x.mean(0)) / 10,
+        lambda x: np.median(x, 0),
+        lambda x: x.std(0, ddof=1).round(2),
+    ],
+    ids=["rounded mean", "truncated mean", "median", "standard deviation"],
+)
+def test_unlabeled_last_row_of_statistics_is_refused(statistic):
+    values = np.random.default_rng(0).uniform(5, 90, (12, 3)).round(1)
+    text = pd.DataFrame([*values, statistic(values)], columns=[*"abc"]).to_csv(index=False)
+    with pytest.raises(mlr.DataError, match=r"line 14.*skip_rows=\[14\]"):
+        mlr.read_table(io.StringIO(text))
+    assert np.array_equal(mlr.read_table(io.StringIO(text), skip_rows=[14]), values)
+
+
+@pytest.mark.parametrize("label", ["Target", ""])
+def test_first_advice_keeps_a_row_whose_values_are_typical(label, save_rows):
+    rows = [*ROWS, [label, 15, 40, 170]]
+    with pytest.raises(RefusalError) as refusal:
+        fit_with_command(path := save_rows(rows), "y", ["b"])
+    advice = extract_advice(refusal.value)[:1]
+    assert_fits_rows(fit_with_command(path, "y", ["b"], advice=advice), rows, "y ~ b")
+
+
+@pytest.mark.parametrize(("cell", "expected"), [("-1", np.nan), ("33[1]", 33)])
+def test_first_advice_resolves_a_single_code_or_numbered_footnote(cell, expected):
+    text = f"age,y\n18,3\n{cell},5\n45,4\n80,9\n27,2\n61,7\n"
+    error, _ = mlr.read_table(io.StringIO(text)).findings.column_errors["age"]
+    assert ("missing=['-1']" if cell == "-1" else "numbers=['age']") in extract_advice(error)[0]
+    options = {"missing": [-1]} if cell == "-1" else {"numbers": ["age"]}
+    ages = mlr.read_table(io.StringIO(text), **options)["age"]
+    np.testing.assert_array_equal(ages, [18, expected, 45, 80, 27, 61])
