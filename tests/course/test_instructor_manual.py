@@ -59,8 +59,8 @@ def directory(tmp_path_factory):
 def test_homework_is_graded(directory):
     rows = notebooks.read_gradebook(directory / "grades.csv")
     assert [(row["score"], row["max_score"]) for row in rows.values()] == [
-        ("21", "25"),
-        ("2", "25"),
+        ("19", "19"),  # 4 marks from lesson 1, and 15 from lesson 4
+        ("2", "19"),
     ]
 
 

@@ -106,7 +106,7 @@ class PartData:
         --------
         >>> from mlr_helpers.teach.exercises import Sheet
         >>> sheet = Sheet("09")
-        Exercises 09: 16 questions, 27 marks.
+        Exercises 09: 18 questions, 33 marks.
         >>> sheet.file("survey.csv").is_file()
         True
         """

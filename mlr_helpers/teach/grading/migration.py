@@ -51,7 +51,7 @@ def migrate_gradebooks(ledger: Ledger, path: Path, directory: Path, roster: Rost
     with suppress(OSError, ValueError):
         manifest = json.loads((directory / MANIFEST_FILENAME).read_bytes())
     pattern = rf"{re.escape(path.stem)}(\.new\d*)?(\.(\d\d_\w*?)\d*)?{re.escape(path.suffix)}"
-    gradebooks: dict[str, dict[str, list[Row]]] = defaultdict(dict)
+    gradebooks: dict[str | None, dict[str, list[Row]]] = defaultdict(dict)
     for file in sorted(path.parent.glob("*")):
         if (match := re.fullmatch(pattern, file.name)) and (rows := read_gradebook(file)):
             recorded_names = [match[3], *dict.values(manifest.get(f"../{file.name}") or {})]
