@@ -16,7 +16,6 @@ from mlr_helpers.rendering.math_font import build_math_stylesheet
 from ..archive import PACKAGE_DIRECTORY, build_zip
 
 DIRECTORY = Path(__file__).parent
-DEFAULT_REGISTRY = ""  # used only without npm
 DOWNLOAD_TIMEOUT = 300  # seconds
 # (name, version, SHA-256 of the tarball): the files to publish
 PACKAGES = {
@@ -47,10 +46,13 @@ def download_package(name: str, version: str, digest: str) -> str:
     file_name = f"{name}-{version}.tgz"
 
     def run_npm_pack(_url: str, output_file: str, *_: object) -> None:
+        if not npm:
+            cause = f"Downloading {file_name} needs npm. Install Node.js, which includes it."
+            raise FileFormatError(cause, code="download")
         directory = Path(output_file).with_suffix(".npm")
         directory.mkdir()
         try:
-            command = [str(npm), "pack", f"{name}@{version}", "--fetch-retries=0"]
+            command = [npm, "pack", f"{name}@{version}", "--fetch-retries=0"]
             subprocess.run(
                 command, cwd=directory, check=True, capture_output=True, timeout=DOWNLOAD_TIMEOUT
             )
@@ -58,15 +60,18 @@ def download_package(name: str, version: str, digest: str) -> str:
         finally:
             shutil.rmtree(directory)
 
-    registry = os.environ.get("NPM_CONFIG_REGISTRY", DEFAULT_REGISTRY).rstrip("/")
+    registry = os.environ.get("NPM_CONFIG_REGISTRY", "").rstrip("/")
     cache = os.environ.get("MLR_CACHE_DIR") or pooch.os_cache("mlr-helpers")
-    downloader = run_npm_pack if (npm := shutil.which("npm")) else None
+    npm = shutil.which("npm")
+    downloader = run_npm_pack if npm or not registry else None
     try:
         url = f"{registry}/{name}/-/{file_name}"
         return pooch.retrieve(url, digest, file_name, cache, downloader=downloader)
     except (OSError, subprocess.SubprocessError) as error:
         cause = f"{file_name} could not be downloaded from the npm registry to {cache}"
         raise FileFormatError(f"{cause} ({type(error).__name__}).", code="download") from error
+    except FileFormatError:  # a ValueError, but not from the digest
+        raise
     except ValueError as error:
         cause = f"The download of {file_name} does not have its pinned SHA-256."
         raise FileFormatError(cause, code="download") from error

@@ -66,3 +66,14 @@ def test_site_builds_without_a_network_and_says_so(set_registry, tmp_path, monke
     page = BeautifulSoup((site / "check_your_homework.html").read_bytes(), "html.parser")
     assert "without the calculator" in page.article.text and "ANOVA table" in page.article.text
     assert not page.textarea and not (site / "_static/calculator").exists()
+
+
+def test_without_npm_or_a_registry_only_the_cache_is_used(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("MLR_CACHE_DIR", str(tmp_path))
+    monkeypatch.delenv("NPM_CONFIG_REGISTRY", raising=False)
+    digest = sha256(b"content").hexdigest()
+    with pytest.raises(FileFormatError, match="needs npm"):
+        download_package("sample", "1.0.0", digest)
+    (path := tmp_path / "sample-1.0.0.tgz").write_bytes(b"content")
+    assert download_package("sample", "1.0.0", digest) == str(path)
