@@ -22,7 +22,7 @@ COMMANDS = {
     "grade": "mark a directory or a zip of submitted notebooks",
 }
 EXTRA_MODULES = {
-    *("docutils", "fontpkg_source_sans_3", "furo", "pagefind_bin", "pooch"),
+    *("docutils", "fontpkg_source_sans_3", "furo", "pooch"),
     *("sphinx", "sphinx_revealjs", "tqdm", "pypandoc", "typst"),
 }
 
