@@ -40,11 +40,9 @@ def find_notebook(identifier: str, course_directory: Path) -> Path:
     """Return the notebook that `identifier` names: a path, or a lesson's number or name."""
     if (path := Path(identifier)).is_file() or path.suffix or path.name != identifier:
         return path
-    is_name = identifier in course.DECK_NOTEBOOKS
-    return (
-        course_directory
-        / f"{identifier if is_name else course.resolve_lesson_name(identifier)}.ipynb"
-    )
+    if identifier not in course.DECK_NOTEBOOKS:
+        identifier = course.resolve_lesson_name(identifier)
+    return course_directory / f"{identifier}.ipynb"
 
 
 def assign_deck_names(notebooks: list[Path]) -> dict[Path, str]:

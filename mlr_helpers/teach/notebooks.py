@@ -24,6 +24,10 @@ def get_slide_type(cell: NotebookNode) -> str:
     return cell.metadata.get("slideshow", {}).get("slide_type", "-")
 
 
+def is_notebook_only(cell: NotebookNode) -> bool:
+    return "notebook-only" in get_tags(cell)
+
+
 def is_source_hidden(cell: NotebookNode) -> bool:
     is_collapsed = cell.metadata.get("jupyter", {}).get("source_hidden", False)
     return is_collapsed or "hide-input" in get_tags(cell)

@@ -13,8 +13,9 @@ from mlr_helpers.rendering.sanitizer import REMOTE_PREFIXES
 from mlr_helpers.teach.site.blocks import create_slug
 from mlr_helpers.teach.site.glossary import Entry
 from mlr_helpers.teach.site.private_work import HOMEWORK_NOTEBOOK
+from mlr_helpers.teach.slides.outline import HEADINGS
 
-HEADING_SELECTOR = "h1, h2, h3, h4, h5, h6"
+HEADING_SELECTOR = ", ".join(HEADINGS)
 # An acronym or words, but not the text of a formula, such as "Sxx".
 INDEXABLE_NAME = re.compile(r"[A-Z]{2,}|[A-Za-z][A-Za-z–'’ -]{3,}")
 

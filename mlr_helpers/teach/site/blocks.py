@@ -24,7 +24,7 @@ from mlr_helpers.rendering.outputs import find_unsupported_mime_type, has_image,
 from mlr_helpers.rendering.sanitizer import REMOTE_PREFIXES
 from mlr_helpers.rendering.templates import ENVIRONMENT
 from mlr_helpers.rendering.views import activate_views
-from mlr_helpers.teach.notebooks import get_tags, is_source_hidden
+from mlr_helpers.teach.notebooks import is_notebook_only, is_source_hidden
 
 from .sources import Source
 
@@ -97,7 +97,7 @@ class CellRenderer:
         rendered = []
         for index, cell in enumerate(self.source.notebook.cells):
             try:
-                rendered.append([] if "notebook-only" in get_tags(cell) else render(index, cell))
+                rendered.append([] if is_notebook_only(cell) else render(index, cell))
             except DataError as error:
                 location = Location(str(self.source.path), [index + 1], unit="cell")
                 error.diagnostic = replace(error.diagnostic, location=location)

@@ -12,7 +12,7 @@ from mlr_helpers.plots.view import read_script
 from mlr_helpers.rendering.math_font import build_math_stylesheet
 from mlr_helpers.teach import course
 from mlr_helpers.teach.exercises.assignment import load_lesson
-from mlr_helpers.teach.notebooks import get_tags
+from mlr_helpers.teach.notebooks import is_notebook_only
 from mlr_helpers.teach.slides.page import build_deck
 from mlr_helpers.teach.writers.site import ExercisePages
 
@@ -168,11 +168,8 @@ class SiteAssembler:
         for name in self.deck_names:
             source = self.sources[name]
             notebook = deepcopy(source.notebook)
-            for cell in notebook.cells:
-                if "notebook-only" in get_tags(
-                    cell
-                ):  # emptied, so that the cells keep their numbers
-                    cell.update(source="", outputs=[])
+            for cell in filter(is_notebook_only, notebook.cells):
+                cell.update(source="", outputs=[])  # not removed, so that cells keep their numbers
             deck = build_deck(source.path, deck_links, notebook, f"../{name}.html")
             self.files[f"slides/{name}.html"] = deck.html.encode(errors="replace")
             self.warnings += deck.warnings

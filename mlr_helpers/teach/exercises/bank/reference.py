@@ -119,3 +119,10 @@ def build_subset_masks(subsets: tuple[tuple[int, ...], ...], size: int) -> tuple
 
 def list_subsets(candidate_count: int, sizes: range) -> list[tuple[int, ...]]:
     return [subset for size in sizes for subset in combinations(range(candidate_count), size)]
+
+
+def tabulate_critical_t(dfs: list[int]) -> tuple[list[float], list[float]]:
+    """Return the one-sided and the two-sided critical values at 5%, as a table prints them."""
+    one_sided = [round(get_critical_t(df, 0.90), 3) for df in dfs]
+    two_sided = [round(get_critical_t(df, 0.95), 3) for df in dfs]
+    return one_sided, two_sided

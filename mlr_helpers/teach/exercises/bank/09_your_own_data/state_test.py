@@ -2,7 +2,7 @@
 
 from mlr_helpers.datasets import load
 from mlr_helpers.teach.exercises import Choice, Draw, Numbers, Part, require
-from mlr_helpers.teach.exercises.bank.reference import ReferenceFit, get_critical_t
+from mlr_helpers.teach.exercises.bank.reference import ReferenceFit, tabulate_critical_t
 
 STATES = load("statecrime").query("state != 'District of Columbia'")
 PREDICTORS = ["poverty", "single", "urban"]
@@ -15,8 +15,7 @@ def generate(draw: Draw) -> Part:
     fit = ReferenceFit(states["murder"].to_numpy(), *(states[name] for name in PREDICTORS))
     estimates, errors = fit.theta.round(4).tolist(), fit.standard_errors.round(4).tolist()
     t, dfs = estimates[1] / errors[1], list(range(fit.n - 5, fit.n + 1))
-    one_sided = [round(get_critical_t(df, 0.90), 3) for df in dfs]
-    two_sided = [round(get_critical_t(df, 0.95), 3) for df in dfs]
+    one_sided, two_sided = tabulate_critical_t(dfs)
     critical_value = two_sided[1]
     is_rejected = draw.pick([True, False])  # so that neither decision is a safe guess
     require(t > 0.3, t > critical_value + 0.1 if is_rejected else t < critical_value - 0.1)

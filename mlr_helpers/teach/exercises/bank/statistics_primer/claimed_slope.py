@@ -1,7 +1,7 @@
 """A one-sided t test of a claimed slope: hypotheses, statistic and decision."""
 
 from mlr_helpers.teach.exercises import Choice, Draw, Numbers, Part, require
-from mlr_helpers.teach.exercises.bank.reference import get_critical_t
+from mlr_helpers.teach.exercises.bank.reference import tabulate_critical_t
 
 REJECT = "Reject H₀. There is convincing evidence that the true slope is below the claim."
 FAIL_TO_REJECT = (
@@ -17,8 +17,7 @@ def generate(draw: Draw) -> Part:
     b1 = round(claim - distance * se, 2)
     t = (b1 - claim) / se
     dfs = list(range(n - 3, n + 1))
-    one_sided = [round(get_critical_t(df, 0.90), 3) for df in dfs]
-    two_sided = [round(get_critical_t(df, 0.95), 3) for df in dfs]
+    one_sided, two_sided = tabulate_critical_t(dfs)
     critical_value = one_sided[1]
     require((t < -critical_value) == is_rejected)
     hypotheses = Choice(
