@@ -55,7 +55,7 @@ def check_values(
         for name, keyword in keywords.items()
     }
     checker = Checker(formula_set, build_formulas(convert_to_floats(problem)), givens)
-    verdicts = {keywords[name]: checker.judge_value(name, keywords[name]) for name in names}
+    verdicts = {keywords[name]: checker.classify_value(name, keywords[name]) for name in names}
     pair_keywords = [keywords[name] for name in names if name in INTERCHANGEABLE_NAMES]
     advice = checker.describe_rounding()
     return CheckResult(verdicts, list(formula_set.formulas), advice, pair_keywords)
@@ -81,7 +81,7 @@ class Checker:
         self.rounded: dict[str, list[str]] = {}  # for each such value, the names rounded before it
         self.unused_evidence: list[str] = []  # correct values
 
-    def judge_value(self, name: str, keyword: str) -> Verdict:
+    def classify_value(self, name: str, keyword: str) -> Verdict:
         given = self.givens[name]
         try:
             expected = dict(iter_entries(self.expected[name]))

@@ -44,7 +44,7 @@ class Expression:
     def __truediv__(self, other: Expression) -> Expression:
         return Expression(self.value / other.value, "/", (self, other))
 
-    def take_root(self) -> Expression:
+    def compute_root(self) -> Expression:
         return Expression(numerals.compute_square_root(self.value), ROOT, (self,))
 
     @property
@@ -70,7 +70,7 @@ class Expression:
 
     def replace_operands(self, operands: list[Expression]) -> Expression:
         if self.kind == ROOT:
-            return operands[0].take_root()
+            return operands[0].compute_root()
         return OPERATIONS[self.kind](operands[0], operands[-1])
 
     def shorten_results(self, digits: int, inputs: set[Expression]) -> Expression:
@@ -88,7 +88,7 @@ class Expression:
     def evaluate_stage(self) -> Expression:
         """Return the next stage of a hand calculation: evaluate the products, or else the sums."""
         if self.kind == ROOT and self.operands[0].operands:
-            return self.operands[0].evaluate_stage().take_root()
+            return self.operands[0].evaluate_stage().compute_root()
         if self.is_plain_sum or not any(node.kind in "+-" for node in self.iter_nodes()):
             return self if self.kind == ELLIPSIS else self.result
         left, right = (

@@ -78,7 +78,7 @@ def round_formula(formula: Formula, decimals: int) -> Formula:
     return lambda v: map_entries(lambda value: round(value, decimals), formula(v))
 
 
-def take_root(value: Any) -> Any:
+def compute_root(value: Any) -> Any:
     if isinstance(value, Real) and value < 0:
         raise ArithmeticError("The square root of a negative value is undefined.")
     return compute_square_root(Fraction(value)) if isinstance(value, Rational) else value**0.5
@@ -187,7 +187,7 @@ def build_hand_formulas(problem: ExactProblem) -> FormulaSet:
         {"b2": lambda v: (v["s2y"] - v.round_term(v["b1"] * v["s12"])) / v["s22"]},
     ]
     if k == 1:
-        formula_set.common_routes.append({"se_b1": lambda v: v["s"] / take_root(v["s11"])})
+        formula_set.common_routes.append({"se_b1": lambda v: v["s"] / compute_root(v["s11"])})
     return formula_set
 
 
@@ -293,7 +293,7 @@ def add_inference_formulas(formula_set: FormulaSet, factors: Formulas, leverage:
 
 def compute_error(v: Values, factor: Any) -> Any:
     """Return a standard error as √(MSE·factor), instead of s·√factor."""
-    return take_root(v.round_term(v["mse"] * factor))
+    return compute_root(v.round_term(v["mse"] * factor))
 
 
 def get_total_df(v: Values) -> Fraction:
@@ -308,10 +308,10 @@ def build_inference_formulas(indices: Sequence[int], factors: Formulas) -> Formu
         "df": lambda v: v["n"] - v["p"],
         "adjusted_r_squared": lambda v: 1 - v["rss"] / v["df"] / (v["tss"] / get_total_df(v)),
         "mse": lambda v: v["rss"] / v["df"],
-        "s": lambda v: take_root(v["mse"]),
+        "s": lambda v: compute_root(v["mse"]),
         **factors,
         **map_coefficients(
-            "se_b", indices, lambda v, j: v["s"] * v.round_term(take_root(v[f"c{j}{j}"]))
+            "se_b", indices, lambda v, j: v["s"] * v.round_term(compute_root(v[f"c{j}{j}"]))
         ),
         **map_coefficients("t_b", indices, lambda v, j: v[f"b{j}"] / v[f"se_b{j}"]),
         **map_coefficients(
@@ -336,9 +336,9 @@ def build_prediction_formulas(leverage: Formula) -> Formulas:
     """Return the formulas of the intervals for the mean response and for a new observation."""
     return {
         "h": leverage,
-        "se_mean": lambda v: v["s"] * v.round_term(take_root(v["h"])),
+        "se_mean": lambda v: v["s"] * v.round_term(compute_root(v["h"])),
         **build_interval_formulas("mean", "prediction"),
-        "se_new": lambda v: v["s"] * v.round_term(take_root(1 + v["h"])),
+        "se_new": lambda v: v["s"] * v.round_term(compute_root(1 + v["h"])),
         **build_interval_formulas("new", "prediction"),
     }
 

@@ -75,7 +75,7 @@ class InferenceSteps:
             self.critical_t = Expression(compute_critical_t(problem.level, self.df))
             variances = (self.mse.result * Expression(c) for c in get_diagonal(problem.inverse))
             self.standard_errors = dict(
-                zip(self.coefficients, map(Expression.take_root, variances), strict=True)
+                zip(self.coefficients, map(Expression.compute_root, variances), strict=True)
             )
 
     def compute_residual(self, row: int) -> Fraction:
@@ -163,7 +163,7 @@ class InferenceSteps:
         return [
             *blocks,
             *render_rounded(rf"{MSE} = \frac{{{RSS}}}{{\text{{df}}}}", self.mse),
-            *render_rounded(rf"s = \sqrt{{{MSE}}}", self.mse.result.take_root()),
+            *render_rounded(rf"s = \sqrt{{{MSE}}}", self.mse.result.compute_root()),
         ]
 
     def derive_standard_errors(self, variance_blocks: list[Block]) -> list[Block]:
@@ -272,7 +272,7 @@ class InferenceSteps:
             ("The confidence interval for the mean response:", r"\text{mean}", "h", h),
             ("The prediction interval for one new observation:", r"\text{new}", "(1 + h)", ONE + h),
         ]:
-            error = (mse * factor).take_root()
+            error = (mse * factor).compute_root()
             blocks += [
                 render_paragraph(text),
                 *render_rounded(rf"\text{{SE}}({label}) = \sqrt{{{MSE} \cdot {tex}}}", error),

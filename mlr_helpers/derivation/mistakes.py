@@ -23,7 +23,7 @@ from .formulas import (
     map_coefficients,
     map_corrected_sums,
     round_formula,
-    take_root,
+    compute_root,
 )
 from .matrices import (
     Matrix,
@@ -209,11 +209,11 @@ def iter_inference_mistakes(formula_set: FormulaSet) -> Iterator[Mistake]:
         level = 2 * formula_set.inputs["level"] - 1
         yield Mistake("one_tail", {"t_critical": lambda v: compute_critical_t(level, v["df"])})
     swapped: Formulas = {
-        "se_mean": lambda v: v["s"] * take_root(1 + v["h"]),
-        "se_new": lambda v: v["s"] * take_root(v["h"]),
+        "se_mean": lambda v: v["s"] * compute_root(1 + v["h"]),
+        "se_new": lambda v: v["s"] * compute_root(v["h"]),
     }
     yield Mistake("intervals_swapped", swapped)
-    correlation: Formulas = {"r_squared": lambda v: take_root(correct["r_squared"](v))}
+    correlation: Formulas = {"r_squared": lambda v: compute_root(correct["r_squared"](v))}
     yield Mistake("correlation_not_squared", correlation)
 
 

@@ -239,11 +239,11 @@ class TermDescriber:
                 return Wording(prefix, f"per unit of {x}", convert=lambda b: 2 * b)  # (bx²)″ = 2b
             case [x], [] if x in self.logarithms:
                 suffix = f"for each 1% increase in {self.logarithms[x]}"
-                return self.word_difference(suffix, step=math.log(1.01))
+                return self.describe_difference(suffix, step=math.log(1.01))
             case [x], []:
-                return self.word_difference(f"for each extra unit of {x}")
+                return self.describe_difference(f"for each extra unit of {x}")
             case [], [contrast]:
-                return self.word_difference(" than ".join(contrast))
+                return self.describe_difference(" than ".join(contrast))
             case [x], [contrast]:
                 subject, suffix = f"the slope of {x}", " than ".join(contrast)
             case [x, z], [] if all(max(map(c.count, numeric)) < 2 for c in self.references):
@@ -255,7 +255,7 @@ class TermDescriber:
                 return None
         return Wording(f"{subject} is", suffix, is_difference=True)
 
-    def word_difference(self, suffix: str, step: float = 1) -> Wording:
+    def describe_difference(self, suffix: str, step: float = 1) -> Wording:
         """Return the wording for the change in the response over a `step` of one term."""
         if (quantity := self.logarithms.get(self.model.target)) is None:
             return Wording(f"{self.y} is", suffix, True, lambda b: b * step)

@@ -62,7 +62,7 @@ def build_symbol_table(data, at, intercept, level=0.95):
     return symbol_table | build_inference_symbols(X, y, row, intercept, level)
 
 
-def take_root(value):
+def compute_root(value):
     context = Context(prec=150)
     return Fraction(context.sqrt(context.divide(value.numerator, value.denominator)))
 
@@ -94,15 +94,15 @@ def build_inference_symbols(X, y, row, intercept, level):
     if df:
         words["MSE"] = mse = rss / df
         residual.append(mse)
-        symbols["s"], symbols["t^*"] = take_root(mse), get_t_quantile(1 - alpha / 2, df)
+        symbols["s"], symbols["t^*"] = compute_root(mse), get_t_quantile(1 - alpha / 2, df)
         estimates = {r"\text{mean}": (row @ theta, h), r"\text{new}": (row @ theta, 1 + h)}
         for j, (b, c) in enumerate(zip(theta, inverse.diagonal(), strict=True), 1 - intercept):
             estimates[f"b_{j}"] = estimates[rf"\theta_{j}"] = b, c
             if rss:
-                symbols[f"t_{j}"] = t = b / (error := take_root(mse * c))
+                symbols[f"t_{j}"] = t = b / (error := compute_root(mse * c))
                 tables["term"].append([b, error, t, Fraction(2 * stats.t.sf(abs(float(t)), df))])
         for label, (estimate, factor) in estimates.items():
-            symbols[rf"\text{{SE}}({label})"] = error = take_root(mse * factor)
+            symbols[rf"\text{{SE}}({label})"] = error = compute_root(mse * factor)
             symbols[rf"\text{{lower}}({label})"] = estimate - symbols["t^*"] * error
             symbols[rf"\text{{upper}}({label})"] = estimate + symbols["t^*"] * error
     if df and rss:
@@ -146,7 +146,7 @@ def evaluate_tex(tex, symbol_table):
     pattern = rf"(?P<matrix>{MATRIX})|{symbols}|(?P<numeral>(?<!\^){NUMERAL[2:]})"
     code = re.sub(pattern, replace_token, code, flags=re.S).replace("^", "**").replace("}{", ")/(")
     code = code.replace("{", "(").replace("}", ")").replace("] v", "] @ v").replace(") v", ")*v")
-    return eval(code, {"v": values, "R": take_root, "t": get_t_quantile})
+    return eval(code, {"v": values, "R": compute_root, "t": get_t_quantile})
 
 
 def get_rounding_tolerance(tex):

@@ -46,10 +46,10 @@ class Student:
     def __init__(self, scenario, error_name=None):
         self.style, self.decimals, self.error_name = scenario.style, scenario.decimals, error_name
         self.random, self.slips = random.Random(f"{scenario}"), random.Random(f"slip {scenario}")
-        self.guard_digits, self.rounds_half_up = self.random.choice([1, 2]), self.flip_coin()
+        self.guard_digits, self.rounds_half_up = self.random.choice([1, 2]), self.sample_boolean()
         self.written = {}
 
-    def flip_coin(self):
+    def sample_boolean(self):
         return self.random.random() < 0.5
 
     def count_decimals(self, value):
@@ -93,7 +93,7 @@ class Student:
             index = tuple(self.slips.randrange(size) for size in value.shape)
             value[index] = value[index[::-1]] = self.make_slip(value[index])
         round_entries = np.vectorize(self.round_number, otypes=[float])
-        is_kept = (self.flip_coin() and self.style == "mixed") or self.style == "calculator"
+        is_kept = (self.sample_boolean() and self.style == "mixed") or self.style == "calculator"
         if self.style == "guard_digits":
             value, is_kept = round_entries(value, self.guard_digits), True
         shown = round_entries(value)
@@ -102,7 +102,7 @@ class Student:
         return (value if is_kept else shown)[()]
 
 
-def work_by_hand(student, X, y, new_row):
+def simulate_by_hand(student, X, y, new_row):
     """Return the coefficients, Xᵀy in deviations, and a function that works c11 and h."""
     write, term, n = student.write, student.round_term, len(y)
     columns = {"y": y} | {f"x{j}": X[:, j] for j in range(1, X.shape[1])}
@@ -124,7 +124,7 @@ def work_by_hand(student, X, y, new_row):
     x_means = [mean[name] for name in columns if name != "y"]
     b0 = write("b0", mean["y"] - student.add_products(slopes, x_means))
 
-    def work_factors():
+    def compute_factors():
         x = new_row[1:] - x_means
         if "22" not in S:
             c11 = write("c11", 1 / S["11"])
@@ -136,11 +136,11 @@ def work_by_hand(student, X, y, new_row):
     def compute_ess(b):
         return student.add_products(b[1:], [S[f"{j}y"] for j in range(1, len(b))])
 
-    return [b0, *slopes], total["y"], compute_ess, work_factors
+    return [b0, *slopes], total["y"], compute_ess, compute_factors
 
 
-def work_matrices(student, xtx, xty, n, new_row):
-    """Return what `work_by_hand` returns."""
+def simulate_matrices(student, xtx, xty, n, new_row):
+    """Return what `simulate_by_hand` returns."""
     write = student.write
     det = write("det", np.linalg.det(xtx))
     cofactors = np.linalg.inv(xtx) * np.linalg.det(xtx)
@@ -151,16 +151,16 @@ def work_matrices(student, xtx, xty, n, new_row):
     def compute_ess(b):
         return student.add_products(b, xty) - student.round_term(xty[0] ** 2 / n)
 
-    def work_factors():
+    def compute_factors():
         return write("c11", inverse[1, 1]), lambda: new_row @ inverse @ new_row
 
-    return b, xty[0], compute_ess, work_factors
+    return b, xty[0], compute_ess, compute_factors
 
 
-def work_inference(student, solution, table, yty, n, new_row):
-    write, term, flip_coin = student.write, student.round_term, student.flip_coin
-    b, sum_y, compute_ess, work_factors = solution
-    k, uses_residuals = len(b) - 1, table and flip_coin()
+def simulate_inference(student, solution, table, yty, n, new_row):
+    write, term, sample_boolean = student.write, student.round_term, student.sample_boolean
+    b, sum_y, compute_ess, compute_factors = solution
+    k, uses_residuals = len(b) - 1, table and sample_boolean()
     prediction = write("prediction", student.add_products(b, new_row))
     if uses_residuals:
         fitted = write("fitted", [student.add_products(b, row) for row in table[0]])
@@ -172,15 +172,15 @@ def work_inference(student, solution, table, yty, n, new_row):
     else:
         ess = write("ess", compute_ess(b))
         rss = write("rss", tss - ess)
-    r_squared = write("r_squared", ess / tss if flip_coin() else 1 - rss / tss)
+    r_squared = write("r_squared", ess / tss if sample_boolean() else 1 - rss / tss)
     df = n - k - 1 + (student.error_name == "df") * student.slips.choice([1, k, k + 1])
     student.written["df"] = df
-    unexplained = 1 - r_squared if flip_coin() else rss / tss
+    unexplained = 1 - r_squared if sample_boolean() else rss / tss
     write("adjusted_r_squared", 1 - unexplained * (n - 1) / df)
     mse = write("mse", rss / df)
     s = write("s", np.sqrt(mse))
-    c11, compute_leverage = work_factors()
-    uses_s = flip_coin()
+    c11, compute_leverage = compute_factors()
+    uses_s = sample_boolean()
 
     def compute_error(factor):
         return s * term(np.sqrt(factor)) if uses_s else np.sqrt(term(mse * factor))
@@ -191,7 +191,7 @@ def work_inference(student, solution, table, yty, n, new_row):
     msr = write("msr", ess / k)
     write("F", msr / mse if student.random.random() < 0.8 else r_squared / k * df / (1 - r_squared))
     quantile = stats.t.ppf(0.975, df)
-    critical_t = write("t_critical", round(quantile, 3) if flip_coin() else quantile)
+    critical_t = write("t_critical", round(quantile, 3) if sample_boolean() else quantile)
     write("lower_b1", b[1] - term(critical_t * se))
     write("upper_b1", b[1] + term(critical_t * se))
     se_new = write("se_new", compute_error(1 + write("h", compute_leverage())))
@@ -223,13 +223,13 @@ def create_problem(scenario):
         student, table = Student(scenario, error_name), (X, y)
         with suppress(ArithmeticError, np.linalg.LinAlgError):  # the student can go no further
             if scenario.method == "by_hand":
-                solution = work_by_hand(student, X, y, new_row)
+                solution = simulate_by_hand(student, X, y, new_row)
             elif scenario.method == "normal_equation":
                 sums = student.write("xtx", xtx), student.write("xty", xty)
-                solution = work_matrices(student, *sums, n, new_row)
+                solution = simulate_matrices(student, *sums, n, new_row)
             else:
-                solution, table = work_matrices(student, xtx, xty, n, new_row), None
-            work_inference(student, solution, table, yty, n, new_row)
+                solution, table = simulate_matrices(student, xtx, xty, n, new_row), None
+            simulate_inference(student, solution, table, yty, n, new_row)
         return student.written
 
     return derivation, work_problem

@@ -46,7 +46,7 @@ def get_marks(part, answers, format=3):
     return [result.marks for result in grade_answers(part.questions, answers, format).values()]
 
 
-def work_kiosk(part, sums, slopes=None, decimals=12):
+def solve_kiosk(part, sums, slopes=None, decimals=12):
     s11, s22, s12, s1y, s2y = sums
     slopes = np.linalg.solve([[s11, s12], [s12, s22]], [s1y, s2y]) if slopes is None else slopes
     table, new_day = part.tables["kiosk"], part.givens["new_day"]
@@ -64,7 +64,7 @@ def test_sum_that_is_off_by_one_costs_one_mark_in_format_3_only(variant, index, 
     part = generate_part("01", "kiosk", variant)
     sums = get_key(part, "sums")
     sums[index] += np.sign(sums[index])
-    answers = work_kiosk(part, sums, decimals=decimals)
+    answers = solve_kiosk(part, sums, decimals=decimals)
     results = grade_answers(part.questions, answers, 3)
     assert [result.marks for result in results.values()] == [1, 2, 2]
     assert [bool(result.hint) for result in results.values()] == [True, False, False]
@@ -78,9 +78,9 @@ def test_sum_that_is_off_by_one_costs_one_mark_in_format_3_only(variant, index, 
 def test_second_error_and_early_rounding_earn_nothing():
     part = generate_part("01", "kiosk")
     sums = get_key(part, "sums")
-    assert get_marks(part, work_kiosk(part, sums, decimals=1)) == [2, 2, 0]
+    assert get_marks(part, solve_kiosk(part, sums, decimals=1)) == [2, 2, 0]
     sums[3] += 1
-    answers = work_kiosk(part, sums)
+    answers = solve_kiosk(part, sums)
     answers["intercept"] = np.add(answers["intercept"], [0.1, 0.3]).tolist()
     assert get_marks(part, answers) == [1, 2, 0]
 
@@ -97,13 +97,13 @@ def test_second_error_and_early_rounding_earn_nothing():
 )
 def test_degenerate_sums_earn_nothing_for_the_slopes(sums):
     part = generate_part("01", "kiosk")
-    assert get_marks(part, work_kiosk(part, sums))[1] == 0
+    assert get_marks(part, solve_kiosk(part, sums))[1] == 0
 
 
 @pytest.mark.parametrize("slopes", [[0, 0], [1, -1], [2, 2], [0.001, -0.002], [2, 0]])
 def test_degenerate_slopes_earn_nothing_for_the_intercept(slopes):
     part = generate_part("01", "kiosk")
-    assert get_marks(part, work_kiosk(part, get_key(part, "sums"), slopes))[1:] == [0, 0]
+    assert get_marks(part, solve_kiosk(part, get_key(part, "sums"), slopes))[1:] == [0, 0]
 
 
 def test_mistake_within_a_question_keeps_its_hint_and_costs_only_its_own_value():
@@ -148,7 +148,7 @@ def test_practice_sheet_says_so(capsys):
     part, sheet = generate_part("01", "kiosk"), Sheet("01")
     sums = get_key(part, "sums")
     sums[0] += 1
-    for name, answer in work_kiosk(part, sums).items():
+    for name, answer in solve_kiosk(part, sums).items():
         sheet.check(name, answer)
     assert "✓ Follows. Worked correctly from your earlier" in capsys.readouterr().out
 
