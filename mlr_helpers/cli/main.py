@@ -30,8 +30,8 @@ EXTRA_MODULES = {
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     """Parse `argv`, importing only the selected subcommand's module."""
     parser = argparse.ArgumentParser(prog="mlr", description="A course on multiple regression.")
-    # Reading the package's metadata would slow every other command.
-    release = version("mlr-helpers") if "--version" in argv[:1] else ""
+    # Reading the package's metadata would slow every subcommand.
+    release = "" if COMMANDS.keys() & argv[:1] else version("mlr-helpers")
     parser.add_argument("--version", action="version", version=f"mlr {release}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, description in COMMANDS.items():
