@@ -18,12 +18,12 @@ from .formulas import (
     Values,
     build_two_slope_formulas,
     compute_mean_terms,
+    compute_root,
     get_coefficients,
     get_total_df,
     map_coefficients,
     map_corrected_sums,
     round_formula,
-    compute_root,
 )
 from .matrices import (
     Matrix,
