@@ -63,10 +63,11 @@ def main() -> None:
     print_table("Published tables, saved as CSV", rows)
     rows = []
     for name, build_table, count in [
-        ("clean", generated.build_clean_table, 600),
-        ("1 to 4 labelled statistics", generated.build_labeled_summaries, 180),
-        ("a labelled total or mean for each group", generated.build_labeled_groups, 180),
-        ("an unlabelled row of sums", generated.build_unlabeled_sums, 180),
+        ("clean", generated.build_clean_table, 2000),
+        ("1 to 4 labelled statistics", generated.build_labeled_summaries, 600),
+        ("a labelled total or mean for each group", generated.build_labeled_groups, 600),
+        ("two labelled statistics for each group", generated.build_group_blocks, 600),
+        ("an unlabelled row of sums", generated.build_unlabeled_sums, 600),
     ]:
         counts = sum((generated.count_outcomes(build_table, count, s) for s in SEEDS), Counter())
         keys = ("right", "refused", "dropped a real row", "fitted a summary row")

@@ -1,7 +1,7 @@
 """Read a file as people save it into a table of numbers and labels.
 
 file -> rows of cells (formats, delimited, workbook, stata) -> header and body (layout, resplitting)
-     -> columns (body) -> observations (summary_rows, structure)
+     -> columns (body) -> observations (summary_search, summary_rows, structure)
      -> values (column_parsing, sentinels) -> table
 
 Every row and cell is certainly data, certainly not data, or ambiguous. `source` states that policy.

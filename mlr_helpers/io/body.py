@@ -21,6 +21,7 @@ from .source import MAX_SLOW_CELLS, Row, RowSource, check_limit
 
 MAX_CELLS = 100_000_000
 FOOTER_LINES = 40  # only these may be irregular if pandas is to read the lines above them
+CHUNK_CHARACTERS = 100_000
 PARALLEL_BYTES = 5_000_000  # pandas reads a larger file on several cores, if it is given a path
 
 
@@ -98,11 +99,12 @@ def _read_lines(source: RowSource, lines: np.ndarray, options: dict) -> list[np.
     start, stop = source.get_offset(lines[0]), source.get_offset(lines[-1] + 1)
     if source.path and lines[0] <= 2 and stop == len(source.text):
         return _read_columns(source.path, skiprows=int(lines[0]) - 1, **options)
-    content = source.text[start:stop].encode()
-    if len(content) < PARALLEL_BYTES:
-        return _read_columns(io.BytesIO(content), **options)
+    if stop - start < PARALLEL_BYTES:
+        return _read_columns(io.BytesIO(source.text[start:stop].encode()), **options)
     with TemporaryDirectory() as directory:
-        (path := Path(directory, "body.csv")).write_bytes(content)
+        with (path := Path(directory, "body.csv")).open("wb") as file:
+            for offset in range(start, stop, CHUNK_CHARACTERS):  # one large copy is much slower
+                file.write(source.text[offset : min(offset + CHUNK_CHARACTERS, stop)].encode())
         return _read_columns(path, **options)
 
 

@@ -12,8 +12,8 @@ from .number_parsing import NO_ANSWER
 from .source import RowSource
 
 CONVENTIONAL_CODE = re.compile(
-    r"-?(9+[6-9]|8{2,}|7{2,})(\.9+|\.25)?|-9\.9+|-[1789]|9|-?3276[78]|65535|-?(1|3\.40\d*)e\+3\d"
-    r"|-?9{4,}\.\d+"
+    r"-?(9+[6-8]|9{2,}(\.9+|\.25)?|8{2,}|7{2,})|-9\.9+|-[1789]|9|-?3276[78]|65535|-?9{4,}\.\d+"
+    r"|-?(1|3\.40\d*)e\+3\d"
 )
 
 
@@ -57,26 +57,32 @@ def _find_codes(column: np.ndarray, sign: int, is_repeated: bool) -> list[float]
         codes, rest = values[:size], values[size:]
         if rest[2:].size and _are_conventional(rest[-1:]) and abs(rest[-1]) > 100:
             rest = rest[:-1]  # another code, at the other end
-        gap, span, magnitude = abs(codes[-1] - rest[0]), np.ptp(rest), abs(codes).min()
-        is_only_negative = codes.max() < 0 <= rest.min()
-        is_price = codes[0] > 90 and (rest % 10 == 9).mean() > 0.5  # 999 among 199 and 249
-        if not _are_conventional(codes) or is_price:  # it must be repeated or round, and far out
-            is_round = is_only_negative and magnitude % 100 == 0
-            is_balanced = (counts == counts[0]).all()  # the levels of a design
-            is_code = size == 1 and len(rest) > 3 and (is_round or is_repeated > is_balanced)
-            is_code &= sign < 0 or counts[0] > 1
-            min_gap = span if is_round else 3 * span if sign < 0 else max(10 * span, magnitude / 3)
-            min_gap = min_gap if is_code else np.inf
-        elif magnitude > 90:  # the second bound keeps the year 99 after 92 and 95
-            min_gap = 0 if is_only_negative else max(span / (1 + is_repeated), magnitude / 3)
-            min_gap = min(min_gap, 9 * magnitude) if sign < 0 else min_gap  # 999 among salaries
-        elif is_only_negative:  # −1 among ages, but not among temperatures
-            min_gap = max(4, min(99, span / 10 if is_repeated else min(span, magnitude + span / 4)))
-        else:  # 9 on a scale from 1 to 5
-            min_gap = max(3, span - 1 if counts[size:].min() > 1 else 3 * span)
-            min_gap = (
-                min_gap if is_repeated and gap > magnitude / 3 and codes[0] * sign > 0 else np.inf
-            )
-        if gap > min_gap:
+        if _are_codes(codes, rest, counts, is_repeated):
             return codes.tolist()
     return []
+
+
+def _are_codes(codes: np.ndarray, rest: np.ndarray, counts: np.ndarray, is_repeated: bool) -> bool:
+    """Return whether `codes` look like codes, and lie far enough from the `rest` of the values."""
+    gap, span, magnitude = abs(codes[-1] - rest[0]), np.ptp(rest), abs(codes).min()
+    is_low, is_only_negative = codes[0] < rest[0], codes.max() < 0 <= rest.min()
+    is_price = codes[0] > 90 and (rest % 10 == 9).mean() > 0.5  # 999 among 199 and 249
+    if is_price or not _are_conventional(codes):  # it must be round or repeated, and far out
+        if len(codes) > 1 or len(rest) < 4:
+            return False
+        if is_only_negative and magnitude % 100 == 0:
+            return gap > span
+        is_level = (counts == counts[0]).all()  # of a balanced design
+        is_far = gap > 3 * span if is_low else counts[0] > 1 and gap > max(10 * span, magnitude / 3)
+        return is_repeated and is_far and not is_level
+    if is_only_negative:  # −1 among ages, but not among temperatures
+        return gap > (4 if is_repeated or (rest % 1).any() else np.clip(span / 4, 4, 99))
+    if is_low and gap > 9 * magnitude > 810:  # 999 among salaries
+        return True
+    if gap <= max(magnitude / 3, 3):  # the year 99 after 92 and 95
+        return False
+    if magnitude > 90:
+        return gap > span / (1 + is_repeated)
+    # 9 on a scale from 1 to 5
+    is_scale = counts[len(codes) :].min() > 1
+    return is_repeated and is_low == (codes[0] < 0) and gap > (span - 1 if is_scale else 3 * span)

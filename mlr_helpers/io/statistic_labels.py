@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,10 @@ def parse_label(cell: object, group_sizes: dict[str, int]) -> Label | None:
     )  # Total Corn Flakes is not
     is_phrase = not rest and len(typed) > 1 and words[0] in ("all", "std", "error", "deviation")
     # Hardly a name ends as "Asia average" does, though one may as "Ways and Means" does.
-    is_average = typed[-1] in DISTINCTIVE_WORDS - {"means"} and FAMILIES[typed[-1]] == "center"
+    is_average = typed[-1] in DISTINCTIVE_WORDS - {"means"} and FAMILIES[typed[-1]] in (
+        "center",
+        "quartile",
+    )
     is_name = bool(is_whole and known & DISTINCTIVE_WORDS) or is_phrase or is_average
     families = {FAMILIES[word] for word in known} | ({"sum"} if known & {"q1", "q3"} else set())
     is_common = not is_whole or (len(words) == 1 and (len(words[0]) < 3 or typed == ["max"]))
@@ -68,7 +72,10 @@ def find_labels(cells: list, codes: np.ndarray, group_sizes: dict[str, int]) -> 
             labels[code] = label._replace(is_name=True)
         if counts[code] > 1:
             labels[code] = labels[code]._replace(is_common=True)
-        if not labels[code].is_name and code in neighbors and counts[code] > 2:
-            del labels[code]  # a level
-    rows = np.flatnonzero(np.isin(codes, list(labels))).tolist()
+    levels = [c for c in labels if not labels[c].is_name and c in neighbors and counts[c] > 2]
+    is_label, is_level = np.isin(codes, list(labels)), np.isin(codes, levels)
+    for order in (range(len(codes)), range(len(codes))[::-1]):  # the outermost may be the mean
+        for row in islice(filter(is_level.item, takewhile(is_label.item, order)), 1):
+            is_level[row] = "center" not in labels[codes[row]].families
+    rows = np.flatnonzero(is_label & ~is_level).tolist()
     return {row: labels[codes[row]] for row in rows} if len(rows) < len(codes) else {}

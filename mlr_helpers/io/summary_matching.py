@@ -1,36 +1,26 @@
-"""Test whether a row's values are a statistic of other rows, and search for rows that may be."""
+"""Test whether a row's values are a statistic of other rows, and how likely that is by chance."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-FOOTER_ROWS = 14
-GROUP_ROWS = 100  # the maximum size of a group whose subtotal has no label
+from .rows import FOOTER_ROWS, Rows
+
+CHANCE = 0.002  # values "say so" if an observation would agree as closely less often than this
+SAMPLE_ROWS = 2_000  # enough to estimate how often an observation would agree
+MAX_LEVELS = 7  # a column with no more distinct values is a factor or a score
 POWERS = 10.0 ** np.arange(-4, 11)
-STATISTICS: dict[str, list[Any]] = {
-    "sum": [np.nansum, np.nanmean],  # a row of totals may average rates
-    "center": [np.nanmean, *(partial(np.nanquantile, q=q) for q in (0.5, 0.25, 0.75))],
-    "spread": [
-        *(partial(function, ddof=ddof) for function in (np.nanstd, np.nanvar) for ddof in (1, 0)),
-        lambda x, axis: np.nanstd(x, axis, ddof=1) / np.sqrt(np.isfinite(x).sum(axis)),
-        lambda x, axis: np.subtract(np.nanmax(x, axis), np.nanmin(x, axis)),
-        lambda x, axis: np.subtract(*np.nanquantile(x, [0.75, 0.25], axis)),
-    ],
-    "minimum": [np.nanmin],
-    "maximum": [np.nanmax],
-    "count": [lambda x, axis: np.isfinite(x).sum(axis)],
-}
-FAMILIES = {statistic: family for family in STATISTICS for statistic in STATISTICS[family]}
+FAMILIES = frozenset({"sum", "center", "quartile", "spread", "minimum", "maximum", "count"})
 
 
 class Match(NamedTuple):
-    agrees: np.ndarray  # a mask of the columns
+    family: str
     is_full: bool  # every value agrees
-    chance: float  # the probability that an observation would agree in those columns
-    family: str  # a key of STATISTICS
-    window: Any = None  # the indices of the summarized rows
+    chance: float  # the probability that an observation would agree as closely
+    agrees: np.ndarray  # a mask of the columns
+    rows: np.ndarray  # the indices of the summarized rows
 
 
 def get_precision(values: np.ndarray) -> np.ndarray:
@@ -47,96 +37,131 @@ def get_tolerance(values: np.ndarray, term_count: Any = 0) -> np.ndarray:
     return rounding + drift + 1e-7 * abs(values)
 
 
-def match_statistics(
-    values: np.ndarray, block: np.ndarray, families: Iterable[str]
-) -> Iterator[Match]:
-    """Yield each statistic of `block` that `values` equal. A sum may agree only in part."""
-    is_used = np.isfinite(values)
-    if len(block) > 2 and is_used[1:].any() and (np.diff([*block[-3:, 0], values[0]]) == 1).all():
-        is_used[0] = False  # row numbers may continue into the footer
-    sample = block[:: len(block) // 2_000 + 1]
-    for statistic in {s: None for family in families for s in STATISTICS[family]}:
-        errors, is_sum = abs(values - statistic(block, axis=0)), statistic is np.nansum
-        agrees = is_used & (errors <= get_tolerance(values, is_sum * len(block)))
-        is_full = bool(agrees.any() and (agrees == is_used).all())
-        if is_full:
-            chances = _estimate_chances(values, sample, errors)[agrees]
-            yield Match(agrees, True, chances.prod(), FAMILIES[statistic])
-        elif is_sum and (agrees := agrees & (values > np.fmax.reduce(block))).any():
-            # The other columns may be rates. Some column of many agrees more easily than one.
-            chance = _estimate_chances(values, sample, errors)[agrees].prod()
-            is_mean = abs(values - np.nanmean(block, 0)) <= get_tolerance(values)
-            is_full = bool(((agrees | is_mean) >= is_used).all())
-            yield Match(agrees, is_full, min(chance * is_used.sum(), 1), "sum")
+def is_score(values: np.ndarray) -> np.ndarray:
+    """Return the mask of the small integers, which agree too often to suggest a summary."""
+    return ~((abs(values) > MAX_LEVELS) | (values % 1 > 0))
 
 
-def _estimate_chances(values: np.ndarray, block: np.ndarray, errors: np.ndarray) -> np.ndarray:
-    """Return for each column the probability that an observation has an error within `errors`."""
-    column_precision = np.fmin.reduce(get_precision(block[:50]))
-    precision = np.fmin(get_precision(values), column_precision)
-    spread = np.fmax(2.5 * np.nanstd(block, 0), abs(values - np.nanmean(block, 0)))
-    chances = np.fmax(np.fmax(precision, 2 * errors) / spread, (block == values).mean(0))
-    chances /= np.where(precision < np.fmin(column_precision, 1), len(block[:50]), 1)  # a new digit
-    # Agreement is no evidence among the few levels of a factor or a score, or in a replicate.
-    is_inside = (np.fmin.reduce(block) <= values) & (values <= np.fmax.reduce(block))
-    level_counts = (np.diff(np.sort(block, 0), axis=0) > 0).sum(0) + 1
-    is_level = is_inside & (level_counts <= min(7, len(block) * 2 / 3))
-    # A mean score of 2.9 has more decimals than any level, but so may the midpoint of two levels.
-    is_level &= np.where(level_counts > 2, 1, 50) * precision >= np.fmin(column_precision, 1)
-    is_replicate = (block == values).all(1).any()
-    return np.where(is_level | is_replicate | (values == 0), 1, np.fmin(chances, 1))
+class Moments(NamedTuple):
+    """Each column's count, sum, sum of squares, minimum and maximum."""
+
+    n: Any
+    total: Any
+    squares: Any
+    low: Any
+    high: Any
+
+    def list_statistics(self) -> list[tuple[str, Any]]:
+        """Return the family and the value of each statistic that needs no sorting."""
+        n, total, squares, low, high = self
+        variances = [(squares - total**2 / n) / divisor for divisor in (n - 1, n)]
+        spreads = [*np.sqrt([*variances, variances[0] / n]), *variances, high - low]
+        others = {"sum": total, "center": total / n, "minimum": low, "maximum": high, "count": n}
+        return [*others.items(), *(("spread", spread) for spread in spreads)]
 
 
-def screen_edges(columns: list[np.ndarray], rows: np.ndarray, values: np.ndarray) -> list[Any]:
-    """Return each row from which on some row may be the sum, mean or minimum of all before.
+def compute_moments(table: Rows, rows: np.ndarray) -> Moments:
+    moments = []
+    for column in table.iter_columns(rows):
+        x = column if np.isfinite(column.sum()) else column[np.isfinite(column)]
+        moments.append((len(x), x.sum(), x @ x, x.min(initial=np.inf), x.max(initial=-np.inf)))
+    return Moments(*np.transpose(moments))
 
-    `rows` holds the first and last rows, and `values` their values. One list is for the table read
-    downwards, and one for the table read upwards.
+
+def choose_match(matches: Iterable[Match | None]) -> Match | None:
+    """Return the first of `matches` that is convincing, or else the best."""
+    found = []
+    for match in filter(None, matches):
+        if match.is_full and match.chance < CHANCE:
+            return match
+        found.append(match)
+    return min(found, key=lambda match: (not match.is_full, match.chance), default=None)
+
+
+class Window:
+    """Rows that another row may summarize."""
+
+    def __init__(self, table: Rows, rows: np.ndarray) -> None:
+        self.table, self.rows, self.moments = table, rows, compute_moments(table, rows)
+
+    @cached_property
+    def order_statistics(self) -> list[tuple[str, Any]]:
+        block = self.table.get_values(self.rows)
+        quantile = np.nanquantile if np.isnan(block).any() else np.quantile  # which is much faster
+        median, low, high = quantile(block, [0.5, 0.25, 0.75], 0)
+        return [("center", median), ("quartile", low), ("quartile", high), ("spread", high - low)]
+
+    def find_match(self, values: np.ndarray, families: Collection[str]) -> Match | None:
+        return choose_match(self._iter_matches(values, families))
+
+    def _iter_matches(self, values: np.ndarray, families: Collection[str]) -> Iterator[Match]:
+        """Yield each statistic that `values` equal. A sum may agree in only some columns."""
+        is_used, tolerance = np.isfinite(values), get_tolerance(values)
+        steps = np.diff([*self.table.numbers[0][self.rows[-3:]], values[0]]).tolist()
+        is_used[0] &= not (is_used[1:].any() and steps == [1, 1, 1])  # row numbers may continue
+        if not is_used.any():
+            return
+        if "sum" in families:  # a row of totals may average its rates, or hold a mistake
+            families, errors = {*families, "center"}, abs(values - self.moments.total)
+            agrees = is_used & (errors <= get_tolerance(values, len(self.rows)))
+            is_partial = (agrees != is_used).any()
+            if (agrees := agrees & ((values > self.moments.high) | ~is_partial)).any():
+                is_mean = abs(values - self.moments.total / self.moments.n) <= tolerance
+                chance = self._estimate_chances(values, errors)[agrees].prod()
+                chance = min(chance * (is_used.sum() if is_partial else 1), 1)  # any column may
+                yield Match("sum", (agrees | is_mean)[is_used].all(), chance, agrees, self.rows)
+        for family, expected in self._iter_statistics(families):
+            if (
+                family in families
+                and ((errors := abs(values - expected)) <= tolerance)[is_used].all()
+            ):
+                chance = self._estimate_chances(values, errors)[is_used].prod()
+                yield Match(family, True, chance, is_used, self.rows)
+
+    def _iter_statistics(self, families: Collection[str]) -> Iterator[tuple[str, Any]]:
+        yield from self.moments.list_statistics()[1:]
+        if not {"center", "quartile", "spread"}.isdisjoint(families):  # last, as sorting is slow
+            yield from self.order_statistics
+
+    def _estimate_chances(self, values: np.ndarray, errors: np.ndarray) -> np.ndarray:
+        """Return for each column the probability that an observation errs by at most `errors`."""
+        block = self.table.get_values(self.rows[:: len(self.rows) // SAMPLE_ROWS + 1])
+        if (block == values).all(1).any():  # a replicate
+            return np.ones(len(values))
+        column_precision = np.fmin.reduce(get_precision(block[:50]))
+        precision = np.fmin(get_precision(values), column_precision)
+        # The peak of a normal density is 1 / (2.5 standard deviations).
+        spread = np.fmax(2.5 * np.nanstd(block, 0), abs(values - np.nanmean(block, 0)))
+        chances = np.fmax(np.fmax(precision, 2 * errors) / spread, (block == values).mean(0))
+        has_new_digit = precision < np.fmin(column_precision, 1)
+        chances /= np.where(has_new_digit, len(block[:50]), 1)
+        # Agreement is no evidence among the few levels of a factor or a score.
+        is_inside = (np.fmin.reduce(block) <= values) & (values <= np.fmax.reduce(block))
+        level_counts = (np.diff(np.sort(block, 0), axis=0) > 0).sum(0) + 1
+        is_level = is_inside & (level_counts <= min(MAX_LEVELS, len(block) * 2 / 3))
+        # A mean score of 2.9 has more decimals than any level, but so may the midpoint of two.
+        is_level &= np.where(level_counts > 2, 1, 50) * precision >= np.fmin(column_precision, 1)
+        return np.where(is_level | (values == 0), 1, np.fmin(chances, 1))
+
+
+def screen_edges(table: Rows, body: np.ndarray) -> list[list[int]]:
+    """Return each row from which on some row equals a statistic of all the rows before it.
+
+    One list is for `body` read downwards, and one for `body` read upwards. This tests every start
+    in one pass over the table.
     """
-    middle = slice(FOOTER_ROWS, -FOOTER_ROWS)
-    parts = (column[middle].astype(float, copy=False) for column in columns)
-    parts = (x if np.isfinite(x.sum()) else x[np.isfinite(x)] for x in parts)
-    total, count, low = np.array([(x.sum(), len(x), x.min(initial=np.inf)) for x in parts]).T
-    first, half, starts = min(1, len(columns) - 1), max(len(rows) - FOOTER_ROWS, 2), []
-    for order, x in ((rows, values), (rows[::-1], values[::-1])):
-        sums = np.nancumsum([total, *x[:-1]], 0)[half:, None]
-        counts = np.cumsum([count, *np.isfinite(x[:-1])], 0)[half:, None]
-        lows, x = np.fmin.accumulate([low, *x[:-1]])[half:, None], x[half:]
-        is_sum = (abs(x - sums) <= get_tolerance(x, counts)) & (x != 0)
-        is_found = (is_sum & (abs(x) > 7)).any(2)
-        for agrees in (abs(x - sums / counts) <= get_tolerance(x), x == lows):
-            agrees = (agrees | np.isnan(x))[..., first:]  # the first may number the rows
-            is_found |= agrees.all(2) & ((abs(x) > 7) | (x % 1 > 0)).any(1)
+    edges = np.union1d(body[:FOOTER_ROWS], body[-FOOTER_ROWS:])
+    middle = compute_moments(table, body[FOOTER_ROWS:-FOOTER_ROWS])
+    half, starts = max(len(edges) - FOOTER_ROWS, 2), []
+    first = min(1, len(table.numbers) - 1)  # the first column may number the rows
+    for order in (edges, edges[::-1]):
+        x = table.get_values(order)
+        terms = np.isfinite(x), np.nan_to_num(x), np.nan_to_num(x**2), x, x
+        parts = zip((np.add, np.add, np.add, np.fmin, np.fmax), middle, terms, strict=True)
+        moments = Moments(*(f.accumulate([a, *b[:-1]])[half:, None] for f, a, b in parts))
+        x, statistics = x[half:], np.array([value for _, value in moments.list_statistics()])
+        is_sum = (abs(x - moments.total) <= get_tolerance(x, moments.n)) & (x > moments.high)
+        agrees = ((abs(x - statistics) <= get_tolerance(x)) | np.isnan(x))[..., first:].all(-1)
+        is_found = (is_sum & ~is_score(x)).any(2) | (agrees.any(0) & ~is_score(x).all(1))
         starts.append(order[half:][np.triu(is_found).any(1)].tolist())
     return starts
-
-
-def find_group_ends(get_rows: Callable[[Any], np.ndarray], order: range) -> list[int]:
-    """Return the rows that each hold the sums of the rows since the previous one, in `order`."""
-    ends = []
-    while len(values := get_rows(list(order[:GROUP_ROWS]))) > 2:
-        is_sum = np.isclose(values.cumsum(0)[1:-1], values[2:], rtol=1e-3) & (values[2:] != 0)
-        if not (found := np.flatnonzero(is_sum.mean(1) > 0.6)).size:
-            break
-        ends.append(order[found[0] + 2])
-        order = order[found[0] + 3 :]
-    return ends if len(ends) > 1 and len(order) < GROUP_ROWS else []
-
-
-def find_aggregate_rows(values: np.ndarray, groupings: list[np.ndarray]) -> list[int]:
-    """Return a minority of rows that holds half of the column sums: a level, a row or the last."""
-    n, values = len(values), np.nan_to_num(values[:, :20])
-    is_varied = [2 * len(set(x)) > len(x) for x in values[:20].T]  # doses 1, 2, 3 add up too
-    values = values[:, is_varied & (values >= 0).all(0)]
-    totals, precision = values.sum(0), get_precision(values[:20]).min(0)
-    for codes in [*groupings, np.arange(n), None] if values.size else []:
-        if codes is None:
-            sums = values[::-1][:FOOTER_ROWS].cumsum(0)
-            sizes = np.arange(len(sums)) + 1
-        else:
-            sums, sizes = np.array([np.bincount(codes, x) for x in values.T]).T, np.bincount(codes)
-        errors = (abs(2 * sums - totals) + precision) / totals
-        chances = (50 * errors).prod(1, where=errors < 0.003) + (sizes >= 0.4 * n)
-        if chances[best := chances.argmin()] < 0.002:
-            return [*range(n - sizes[best], n)] if codes is None else [*np.where(codes == best)[0]]
-    return []

@@ -20,6 +20,7 @@ from .formats import File, open_sources
 from .layout import Layout, deduplicate_column_names, find_layout
 from .number_parsing import contains_name, normalize_name, parse_number
 from .resplitting import split_fixed_width, split_single_column_rows
+from .rows import Rows
 from .sentinels import make_sentinel_errors
 from .source import ReadOptions, RowSelection, RowSource, to_list
 from .stata import apply_value_labels
@@ -203,10 +204,10 @@ def _select_observations(source: RowSource, lines: Any, numbers: list, parsers: 
     if numbers and len(lines) > 2 and "totals" not in source.kept.kinds:
         kept = set(np.flatnonzero(np.isin(lines, list(source.kept.lines))).tolist())
         gaps = np.searchsorted(lines, source.gap_lines).tolist()
-        rows = SummaryFinder(numbers, parsers, gaps, kept)
+        table = Rows(numbers, parsers, gaps, kept)
         with warnings.catch_warnings(action="ignore"):  # about windows that have no values
-            rows.classify_rows()
-            for doubt in iter_doubts(rows):
+            rows = SummaryFinder(table)
+            for doubt in iter_doubts(table, rows):
                 rows.add_doubts(*doubt)
         if doubts := rows.doubts:
             reason, is_likely_data = doubts[min(doubts)][0], all(d[1] for d in doubts.values())

@@ -308,6 +308,7 @@ def test_row_omitted_as_certain_can_be_kept(save_rows, fit_file):
     [
         ("a", {3: -999}),
         ("a", {3: -99.9}),
+        ("a", {3: -1}),
         ("a", {3: -9, 6: -9}),
         ("a", {3: 999.9}),
         ("a", {3: -200, 4: -200}),

@@ -57,6 +57,17 @@ def build_labeled_groups(random, values):
     return [row for row, _ in rows], [flag for _, flag in rows]
 
 
+def build_group_blocks(random, values):
+    """Two groups, each closed by the same two labeled statistics."""
+    chosen = [list(tables.STATISTICS.items())[i] for i in random.permutation(9)[:2]]
+    labels, rows = [random.choice(names.split("|")) for names, _ in chosen], []
+    for index, group in enumerate(np.array_split(values, 2)):
+        rows += [([f"g{index}r{i}", *row], True) for i, row in enumerate(group)]
+        for label, (_, function) in zip(labels, chosen, strict=True):
+            rows.append(([label, *function(group).round(2)], False))
+    return [row for row, _ in rows], [flag for _, flag in rows]
+
+
 def build_unlabeled_sums(random, values):
     return [*values.tolist(), values.sum(0).round(6).tolist()], [True] * len(values) + [False]
 
@@ -89,13 +100,26 @@ def test_summary_rows_are_never_fitted_and_rarely_refused(build_table):
 
 
 @pytest.mark.parametrize(
-    ("build_table", "index", "expected"),
-    [(build_labeled_summaries, 49, "right"), (build_labeled_groups, 0, "refused")],
+    ("build_table", "seed", "index", "expected"),
+    [
+        (build_labeled_summaries, 12, 49, "right"),
+        (build_labeled_groups, 12, 0, "right"),
+        (build_labeled_summaries, 903, 258, "refused"),  # a Maximum that repeats an observation
+        (build_labeled_summaries, 4, 654, "refused"),  # an Average below a Range that may count it
+        (build_labeled_summaries, 0, 160, "right"),  # a person called Max, with the top values
+        (build_clean_table, 4, 4458, "refused"),  # a center run at the level Average
+    ],
 )
-def test_summary_with_weak_evidence_beside_others_is_not_fitted(build_table, index, expected):
-    random = np.random.default_rng([12, index])
+def test_row_with_weak_evidence_is_neither_lost_nor_fitted(build_table, seed, index, expected):
+    random = np.random.default_rng([seed, index])
     values = tables.GENERATORS[index % len(tables.GENERATORS)](random)
     assert classify_outcome(*build_table(random, values)) == expected
+
+
+def test_several_statistics_for_each_group_are_never_fitted():
+    outcomes = count_outcomes(build_group_blocks, 120)
+    assert outcomes.keys() <= {"right", "refused"}
+    assert outcomes["refused"] < 0.15 * outcomes.total()
 
 
 def test_observation_above_a_labeled_summary_is_not_omitted():

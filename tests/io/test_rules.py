@@ -329,6 +329,24 @@ def test_first_advice_keeps_a_row_whose_values_are_typical(label, save_rows):
     assert_fits_rows(fit_with_command(path, "y", ["b"], advice=advice), rows, "y ~ b")
 
 
+@pytest.mark.parametrize(
+    ("rates", "is_doubtful"),
+    [([4.7, 40, -1, 12.5, 23.1, 8.8], True), ([0.4, 40, -1, 12.5, 23.1, 8.8], False)],
+)
+def test_single_minus_one_is_doubtful_if_no_value_is_near_zero(rates, is_doubtful):
+    text = pd.DataFrame({"rate": rates, "y": [3, 1, 4, 9, 5, 7]}).to_csv(index=False)
+    assert ("rate" in mlr.read_table(io.StringIO(text)).findings.column_errors) == is_doubtful
+
+
+@pytest.mark.parametrize(
+    "names", [["mean", "std"], ["max", "min", "var"], ["count", "median"], ["sem", "max"]]
+)
+def test_unlabeled_block_of_any_statistics_is_not_fitted(names):
+    data = pd.DataFrame(np.random.default_rng(1).uniform(5, 90, (40, 3)).round(1), columns=[*"abc"])
+    text = pd.concat([data, data.agg(names).round(2)]).to_csv(index=False)
+    assert np.array_equal(mlr.read_table(io.StringIO(text)), data)
+
+
 @pytest.mark.parametrize(("cell", "expected"), [("-1", np.nan), ("33[1]", 33)])
 def test_first_advice_resolves_a_single_code_or_numbered_footnote(cell, expected):
     text = f"age,y\n18,3\n{cell},5\n45,4\n80,9\n27,2\n61,7\n"
