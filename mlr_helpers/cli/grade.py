@@ -12,7 +12,7 @@ from mlr_helpers.teach.exercises.assignment import Assignment, load_assignment
 from mlr_helpers.teach.grading.edits import describe_edits
 from mlr_helpers.teach.grading.files import iterate_files
 from mlr_helpers.teach.grading.ledger import Attempt, Enrollment, Ledger
-from mlr_helpers.teach.grading.marking import define_assignment, mark_submission
+from mlr_helpers.teach.grading.marking import define_assignment, mark_submissions
 from mlr_helpers.teach.grading.migration import migrate_gradebooks
 from mlr_helpers.teach.grading.overrides import read_overrides
 from mlr_helpers.teach.grading.ownership import record_aliases, remove_alias
@@ -105,11 +105,13 @@ def record_run(
     ledger: Ledger, assignment: Assignment, roster: Roster, arguments: Namespace
 ) -> None:
     """Mark the submissions, and add them to `ledger` with the roster and the aliases."""
-    attempts: list[Attempt] = []
-    for file in track_progress(iterate_files(arguments.submissions), "Marking"):
-        attempts.append(mark_submission(read_submission(file), assignment, arguments.seed))
-        if upload := parse_upload(file.path, roster):
-            attempts[-1].timing = upload.timing or roster.get_timing(upload.lms_id)
+    files = track_progress(iterate_files(arguments.submissions), "Reading")
+    submissions = list(map(read_submission, files))
+    marked = mark_submissions(submissions, assignment, arguments.seed)
+    attempts = list(track_progress(marked, "Marking"))
+    for attempt in attempts:
+        if upload := parse_upload(attempt.path, roster):
+            attempt.timing = upload.timing or roster.get_timing(upload.lms_id)
     if isinstance(roster, LmsRoster):
         roster.check_uploads(attempts)
     check_handout(attempts)

@@ -52,7 +52,7 @@ def executed_originals(unexecuted, execute_notebook):
 
 @pytest.fixture
 def executed(executed_originals):
-    """The executed solution notebook of student_id student, safe to mutate."""
+    """The executed solution notebook of each student, safe to mutate."""
     return deepcopy(executed_originals)
 
 

@@ -200,7 +200,9 @@ class Draw:
         indices: set[int] = set()
         while len(indices) < count:
             indices.add(self.integer(0, len(table) - 1))
-        return table.iloc[sorted(indices)].reset_index(drop=True)
+        sample = table.take(sorted(indices))
+        sample.index = pd.RangeIndex(count)  # reset_index would copy the table again
+        return sample
 
 
 @dataclass

@@ -2,6 +2,8 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
 from hashlib import sha256
 
 from msgspec.structs import replace
@@ -15,11 +17,13 @@ from mlr_helpers.teach.exercises.variants import (
     derive_class_variant_id,
     derive_variant_id,
 )
+from mlr_helpers.teach.processes import can_fork, map_in_processes
 lazy from mlr_helpers.teach.exercises.cells import read_texts
 
 from .ledger import Attempt, Definition, Display, Mark
 from .submissions import Answer, Submission
 
+MIN_SUBMISSIONS_PER_PROCESS = 30
 MAX_VARIANTS = 5  # in one file; each takes milliseconds to generate
 CHANGED_DATA_DETAIL = "This question's data changed after the notebook was handed out."
 
@@ -30,6 +34,15 @@ def define_assignment(assignment: Assignment) -> Definition:
         rubrics = {q.name: q.rubric for text in read_texts(assignment) for q in text.questions}
         questions = [replace(item, expected=rubrics[item.name]) for item in questions]
     return Definition(assignment.id, assignment.name, assignment.title, questions)
+
+
+def mark_submissions(
+    submissions: list[Submission], assignment: Assignment, seed: str
+) -> Iterator[Attempt]:
+    # A spawned worker would take longer to start than a class takes to mark.
+    process_count = len(submissions) // MIN_SUBMISSIONS_PER_PROCESS if can_fork() else 1
+    mark = partial(mark_submission, assignment=assignment, seed=seed)
+    return map_in_processes(mark, submissions, process_count)
 
 
 def mark_submission(submission: Submission, assignment: Assignment, seed: str) -> Attempt:

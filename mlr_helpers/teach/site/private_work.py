@@ -35,7 +35,8 @@ def uses_own_data(cell: NotebookNode, original: NotebookNode | None) -> bool:
 def remove_private_work(notebook: NotebookNode, original: NotebookNode, is_lesson: bool) -> bool:
     """Restore the cells of `notebook` that may hold private work, and return whether any did.
 
-    A lesson keeps its edited text. It keeps its edited code too, unless it ran on other data.
+    A lesson that ran on other data keeps only the edits to its text above the first use of that
+    data, because any later text may describe it.
     """
     if not is_lesson:
         edited, expected = ([cell.source for cell in item.cells] for item in (notebook, original))
@@ -43,8 +44,13 @@ def remove_private_work(notebook: NotebookNode, original: NotebookNode, is_lesso
         return edited != expected
     originals = {cell.id: cell for cell in original.cells}
     pairs = [(cell, originals.get(cell.get("id"))) for cell in notebook.cells]
-    if not any(uses_own_data(*pair) for pair in pairs if pair[0].cell_type == "code"):
+    is_private = [cell.cell_type == "code" and uses_own_data(cell, other) for cell, other in pairs]
+    if not any(is_private):
         return False
-    cells = (cell if cell.cell_type == "markdown" else restored for cell, restored in pairs)
+    start = is_private.index(True)
+    cells = (
+        cell if index < start and cell.cell_type == "markdown" else restored
+        for index, (cell, restored) in enumerate(pairs)
+    )
     notebook.update(cells=list(filter(None, cells)), metadata=original.metadata)
     return True

@@ -99,7 +99,9 @@ class CourseReader:
         file_name = f"{source.name}.ipynb"
         original = read_notebook(get_original_path(file_name))
         if remove_private_work(source.notebook, original, is_lesson=file_name == OWN_DATA_LESSON):
-            cause = "This notebook holds your own values or data, which were left out."
+            cause = (
+                "This notebook holds your own values or data. They and your notes were left out."
+            )
             suggestion = Suggestion("To publish them", "include_private", True)
             location = Location(str(source.path))
             self.warnings.append(Diagnostic("private_work", cause, location, [suggestion]))

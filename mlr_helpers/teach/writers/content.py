@@ -1,23 +1,15 @@
 """The one rendering of an assignment's questions for a variant, which every writer lays out."""
 
-import gc
-import math
 import re
-import sys
-import threading
 from base64 import b64decode
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from hashlib import sha256
 from html import unescape
-from itertools import batched, chain
 from mimetypes import guess_extension
-from multiprocessing import get_context
-from os import process_cpu_count
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 from nbformat import NotebookNode, v4
@@ -38,6 +30,7 @@ from mlr_helpers.teach.exercises.questions import (
 )
 from mlr_helpers.teach.exercises.variants import PRACTICE
 from mlr_helpers.teach.notebooks import get_tags
+from mlr_helpers.teach.processes import map_in_processes
 
 from .outputs import CellRunner, Layouts, isolate_settings
 from .tables import render_component, render_critical_values
@@ -241,26 +234,15 @@ class Renderer:
         first_variant, *others = variants
         outputs = [self.run_cells(first_variant)]
         figure_count = sum(html.count("<figure>") for html in outputs[0].values()) * len(others)
-        process_count = min(process_cpu_count() or 1, figure_count // MIN_FIGURES_PER_PROCESS)
-        if process_count < 2:
-            outputs += map(self.run_cells, others)
-        else:
-            names = [question.name for question in self.assignment.questions]
-            options = (self.medium, self.image_format, self.with_working)
-            run = partial(run_in_worker, self.assignment.identifier, names, options)
-            batches = batched(others, math.ceil(len(others) / process_count), strict=False)
-            # A forked worker saves seconds of imports. Forking is unsafe with other threads.
-            can_fork = sys.platform == "linux" and threading.active_count() == 1
-            context = get_context("fork" if can_fork else None)
-            # Figures cause many garbage collections, which need not scan the imported modules.
-            with ProcessPoolExecutor(process_count, context, initializer=gc.freeze) as pool:
-                outputs += chain.from_iterable(pool.map(run, batches))
+        outputs += map_in_processes(self.run_cells, others, figure_count // MIN_FIGURES_PER_PROCESS)
         return list(map(self.render_variant, variants, outputs, strict=True))
 
+    def __reduce__(self) -> tuple:
+        """A spawned worker loads the assignment again, because generators cannot be pickled."""
+        names = [question.name for question in self.assignment.questions]
+        options = self.medium, self.image_format, self.with_working
+        return load_renderer, (self.assignment.identifier, names, *options)
 
-def run_in_worker(
-    identifier: str, names: list[str], options: tuple[str, str, bool], variants: Sequence[str]
-) -> list[Outputs]:
-    """Load the assignment again, because its generators cannot be pickled."""
-    renderer = Renderer(load_assignment(identifier).select(names), *options)
-    return list(map(renderer.run_cells, variants))
+
+def load_renderer(identifier: str, names: list[str], *options: Any) -> Renderer:
+    return Renderer(load_assignment(identifier).select(names), *options)

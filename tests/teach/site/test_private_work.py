@@ -76,6 +76,17 @@ def test_own_file_is_omitted_and_edited_text_is_published(directory, edit):
     assert SECRET in read_published(directory, OWN_DATA_LESSON, edit, include_private=True)[0]
 
 
+def test_conclusion_about_an_own_file_is_omitted(directory):
+    def edit_conclusion(notebook):
+        cell = next(c for c in notebook.cells if "We studied 333" in c.source)
+        cell.source = f"We studied {SECRET}."
+
+    edits = [edit_conclusion, add_note]
+    text, _ = read_published(directory, OWN_DATA_LESSON, set_own_path, *edits)
+    assert SECRET not in text and "We studied 333" in text
+    assert read_published(directory, OWN_DATA_LESSON, *edits)[0].count(SECRET) == 2
+
+
 def test_code_added_to_the_example_is_published(directory):
     def add_cell(notebook):
         notebook.cells.append(make_executed_cell("print(model.aic)", "1486.5"))

@@ -9,6 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mlr_helpers.errors import FileFormatError
+from mlr_helpers.teach import processes
 from mlr_helpers.teach.exercises import Numbers, Sheet
 from mlr_helpers.teach.exercises.assignment import list_lesson_ids, load_assignment
 from mlr_helpers.teach.exercises.variants import derive_variant_id
@@ -169,7 +170,8 @@ def test_paper_has_each_kind_of_question_and_its_critical_values(own_assignment_
 
 def test_worker_processes_render_the_same_questions(monkeypatch):
     monkeypatch.setattr(content, "MIN_FIGURES_PER_PROCESS", 1)
-    monkeypatch.setattr(content, "process_cpu_count", lambda: 2)
+    monkeypatch.setattr(processes, "process_cpu_count", lambda: 2)
+    monkeypatch.setattr(processes, "can_fork", lambda: False)  # as on Windows and macOS
     assignment = load_assignment("01").select(["plot"])
     _, [second], [third] = Renderer(assignment, "paper").render_variants(["a", "b", "c"])
     assert (

@@ -30,6 +30,7 @@ def compute_rms(errors: Any) -> float:
     return float(np.sqrt(np.mean(np.square(errors))))
 
 
+@cache
 def get_critical_t(df: int, level: float = 0.95) -> float:
     return float(stdtrit(df, (1 + level) / 2))
 
@@ -59,11 +60,11 @@ class ReferenceFit:
         R_inverse = np.linalg.inv(self.R)
         return R_inverse @ R_inverse.T
 
-    @property
+    @cached_property
     def standard_errors(self) -> np.ndarray:
         return self.s * np.sqrt(np.diag(self.inverse_gram))
 
-    @property
+    @cached_property
     def leverage(self) -> np.ndarray:
         return (self.Q**2).sum(axis=1)
 
