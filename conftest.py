@@ -1,5 +1,6 @@
 """Configuration shared by the tests, the doctests and the notebooks."""
 
+import gc
 import os
 
 import pytest
@@ -12,6 +13,10 @@ def pytest_configure(config):
     # With a worker on every core, BLAS threads only compete. The workers inherit this variable.
     if config.getoption("numprocesses", None):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    gc.set_threshold(50_000)  # the default spends a twentieth of the run scanning live objects
 
 
 @pytest.fixture(autouse=True)

@@ -18,8 +18,8 @@ def browser():
         yield browser
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def execute_notebook(tmp_path_factory):
-    """Execute notebooks in one kernel per test module, outside the course directory."""
+    """Execute notebooks in one kernel per test process, outside the course directory."""
     with start_kernel(tmp_path_factory.mktemp("home")) as execute:
         yield execute

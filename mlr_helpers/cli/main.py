@@ -51,20 +51,11 @@ def format_install_hint(extra: str) -> str:
     return f"Run: {python} -m pip install {packages}"
 
 
-def skip_iri_grammars() -> None:
-    """Save a second: nbformat imports jsonschema, which compiles 39 grammars if it finds them.
-
-    They are optional, and check only the format "iri", which no notebook schema uses.
-    """
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand and return its exit status. Invalid input prints one message."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy code page lacks characters
-    skip_iri_grammars()
     argv = sys.argv[1:] if argv is None else argv
     try:
         arguments = parse_arguments(argv)

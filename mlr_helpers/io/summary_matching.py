@@ -86,9 +86,12 @@ class Window:
 
     @cached_property
     def order_statistics(self) -> list[tuple[str, Any]]:
-        block = self.table.get_values(self.rows)
-        quantile = np.nanquantile if np.isnan(block).any() else np.quantile  # which is much faster
-        median, low, high = quantile(block, [0.5, 0.25, 0.75], 0)
+        block = np.sort(self.table.get_values(self.rows), 0)  # np.nanquantile is much slower
+        positions = np.outer([0.5, 0.25, 0.75], self.moments.n - 1)
+        below, above = (
+            np.take_along_axis(block, f(positions).astype(int), 0) for f in (np.floor, np.ceil)
+        )
+        median, low, high = below + positions % 1 * (above - below)
         return [("center", median), ("quartile", low), ("quartile", high), ("spread", high - low)]
 
     def find_match(self, values: np.ndarray, families: Collection[str]) -> Match | None:

@@ -6,7 +6,22 @@ from contextlib import contextmanager
 
 lazy from playwright.sync_api import sync_playwright
 
-BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+BROWSERS = [
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+]
+# Each new window would otherwise load an address bar, which takes longer than most tests. This
+# option replaces Playwright's list, so it repeats the features that use the network.
+DISABLED_FEATURES = [
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    *("AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying"),
+    *("OptimizationHints", "PreconnectToSearch", "HttpsUpgrades", "PaintHolding"),
+    "DestroyProfileOnBrowserClose",
+]
 
 # Runs on the current slide. Legible means, in pixels of a slide 720 high: text and
 # formulas 22, code and tables 18, a figure 280 high or 900 wide.
@@ -60,7 +75,8 @@ def find_browser():
 @contextmanager
 def launch_browser(executable):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        option = f"--disable-features={','.join(DISABLED_FEATURES)}"
+        yield playwright.chromium.launch(executable_path=executable, args=[option])
 
 
 class DeckPage:

@@ -7,6 +7,7 @@ import math
 import random
 import re
 import subprocess
+from functools import cache
 from itertools import product
 from pathlib import Path
 from unicodedata import normalize
@@ -99,6 +100,16 @@ def page(browser, urls):
     assert errors == []
 
 
+@cache
+def parse_page(path):
+    return BeautifulSoup(path.read_bytes(), "html.parser")
+
+
+@cache
+def get_gzipped_size(path):
+    return len(gzip.compress(path.read_bytes(), 6))
+
+
 def generate_variant(lesson, index):
     return load_lesson(lesson).generate_variant(VARIANTS[index])
 
@@ -121,7 +132,7 @@ def submit_answer(form, values):
 
 def test_links_resolve_and_figures_have_alt_text(site):
     paths = [path for path in site.rglob("*.html") if path.parent.name != "slides"]
-    documents = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in paths}
+    documents = {path: parse_page(path) for path in paths}
     ids = {path: [tag["id"] for tag in soup(id=True)] for path, soup in documents.items()}
     problems = []
     for path, soup in documents.items():
@@ -167,7 +178,7 @@ def test_page_fits_a_phone_and_a_laptop(page, urls, site, name):
     served_urls = (url for url in requested_urls if url.startswith("http"))
     paths = [site.parent / unquote(urlsplit(url).path[1:]) for url in served_urls]
     paths = [path for path in paths if "calculator" not in path.parts or name != CALCULATOR_PAGE]
-    assert 0 < sum(len(gzip.compress(path.read_bytes(), 6)) for path in paths) < 1_000_000
+    assert 0 < sum(map(get_gzipped_size, paths)) < 1_000_000
 
 
 def test_wrapped_formulas_keep_their_symbols(page, urls):
@@ -217,7 +228,7 @@ def test_lesson_prints_whole(page, urls, tmp_path):
 def test_site_never_says_to_edit_or_run_a_cell(site):
     problems = []
     for name in [*PAGES, *(f"slides/{name}" for name in course.DECK_NOTEBOOKS)]:
-        soup = BeautifulSoup((site / f"{name}.html").read_bytes(), "html.parser")
+        soup = parse_page(site / f"{name}.html")
         text = " ".join((soup.article or soup.body).get_text(" ").split())
         matches = NOTEBOOK_INSTRUCTION.finditer(text)
         problems += [f"{name}: {text[match.start() : match.end() + 40]}" for match in matches]
@@ -225,7 +236,7 @@ def test_site_never_says_to_edit_or_run_a_cell(site):
 
 
 def test_zip_file_has_every_notebook(site):
-    link = BeautifulSoup((site / "notebooks.html").read_bytes(), "html.parser").article
+    link = parse_page(site / "notebooks.html").article
     with ZipFile(site / link.select_one("a[download]")["href"]) as archive:
         assert {f"mlr-course/notebooks/{x}" for x in course.COURSE_FILES} < set(archive.namelist())
 
@@ -283,7 +294,7 @@ def test_search_accepts_other_spellings(page, urls, query, term, lesson):
 
 
 def test_each_glossary_term_finds_its_definition_in_the_first_three_results(page, urls, site):
-    glossary = BeautifulSoup((site / "glossary.html").read_bytes(), "html.parser").article
+    glossary = parse_page(site / "glossary.html").article
     links = {x.text.removesuffix("#"): x.find_next("p")["id"] for x in glossary("h2")}
     page.goto(f"{urls['file']}search.html")
     script = """(links) => Object.entries(links).filter(([term, id]) => {
