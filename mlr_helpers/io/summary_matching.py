@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ SAMPLE_ROWS = 2_000  # enough to estimate how often an observation would agree
 MAX_LEVELS = 7  # a column with no more distinct values is a factor or a score
 POWERS = 10.0 ** np.arange(-4, 11)
 FAMILIES = frozenset({"sum", "center", "quartile", "spread", "minimum", "maximum", "count"})
+
+type Statistics = tuple[list[str], np.ndarray]  # each one's family, and its value in each column
 
 
 class Match(NamedTuple):
@@ -29,12 +32,16 @@ def get_precision(values: np.ndarray) -> np.ndarray:
     return 1e4 / 10.0 ** (abs(scaled - np.rint(scaled)) > 1e-13 * abs(scaled)).sum(-1)
 
 
-def get_tolerance(values: np.ndarray, term_count: Any = 0) -> np.ndarray:
-    """Return the rounding error of `values`, as sums of `term_count` terms that were rounded."""
+def get_tolerance(values: np.ndarray) -> np.ndarray:
+    """Return the largest error that rounding to the digits of `values` can cause."""
     precision = get_precision(values)
     rounding = np.where(precision < 1, 0.99 * precision, 0.505)  # decimals may be truncated
-    drift = np.fmin(rounding * np.sqrt(term_count), abs(values) / 200)
-    return rounding + drift + 1e-7 * abs(values)
+    return rounding + 1e-7 * abs(values)
+
+
+def widen_tolerance(tolerance: np.ndarray, sums: np.ndarray, term_count: Any) -> np.ndarray:
+    """Add the error in `sums` of `term_count` terms that are shown rounded."""
+    return tolerance + np.fmin(tolerance * np.sqrt(term_count), abs(sums) / 200)
 
 
 def is_score(values: np.ndarray) -> np.ndarray:
@@ -51,13 +58,13 @@ class Moments(NamedTuple):
     low: Any
     high: Any
 
-    def list_statistics(self) -> list[tuple[str, Any]]:
-        """Return the family and the value of each statistic that needs no sorting."""
+    def list_statistics(self) -> Statistics:
+        """Return the statistics that need no sorting, except the sum."""
         n, total, squares, low, high = self
         variances = [(squares - total**2 / n) / divisor for divisor in (n - 1, n)]
         spreads = [*np.sqrt([*variances, variances[0] / n]), *variances, high - low]
-        others = {"sum": total, "center": total / n, "minimum": low, "maximum": high, "count": n}
-        return [*others.items(), *(("spread", spread) for spread in spreads)]
+        families = ["center", "minimum", "maximum", "count", *["spread"] * len(spreads)]
+        return families, np.array([total / n, low, high, n, *spreads])
 
 
 def compute_moments(table: Rows, rows: np.ndarray) -> Moments:
@@ -85,14 +92,19 @@ class Window:
         self.table, self.rows, self.moments = table, rows, compute_moments(table, rows)
 
     @cached_property
-    def order_statistics(self) -> list[tuple[str, Any]]:
+    def statistics(self) -> Statistics:
+        return self.moments.list_statistics()
+
+    @cached_property
+    def order_statistics(self) -> Statistics:
         block = np.sort(self.table.get_values(self.rows), 0)  # np.nanquantile is much slower
         positions = np.outer([0.5, 0.25, 0.75], self.moments.n - 1)
-        below, above = (
-            np.take_along_axis(block, f(positions).astype(int), 0) for f in (np.floor, np.ceil)
-        )
+        below = np.take_along_axis(block, np.floor(positions).astype(int), 0)
+        above = np.take_along_axis(block, np.ceil(positions).astype(int), 0)
         median, low, high = below + positions % 1 * (above - below)
-        return [("center", median), ("quartile", low), ("quartile", high), ("spread", high - low)]
+        return ["center", "quartile", "quartile", "spread"], np.array(
+            [median, low, high, high - low]
+        )
 
     def find_match(self, values: np.ndarray, families: Collection[str]) -> Match | None:
         return choose_match(self._iter_matches(values, families))
@@ -100,31 +112,31 @@ class Window:
     def _iter_matches(self, values: np.ndarray, families: Collection[str]) -> Iterator[Match]:
         """Yield each statistic that `values` equal. A sum may agree in only some columns."""
         is_used, tolerance = np.isfinite(values), get_tolerance(values)
-        steps = np.diff([*self.table.numbers[0][self.rows[-3:]], values[0]]).tolist()
-        is_used[0] &= not (is_used[1:].any() and steps == [1, 1, 1])  # row numbers may continue
+        serials = [*self.table.numbers[0][self.rows[-3:]].tolist(), values[0]]
+        if [b - a for a, b in pairwise(serials)] == [1, 1, 1] and is_used[1:].any():
+            is_used[0] = False  # row numbers may continue into the footer
         if not is_used.any():
             return
         if "sum" in families:  # a row of totals may average its rates, or hold a mistake
             families, errors = {*families, "center"}, abs(values - self.moments.total)
-            agrees = is_used & (errors <= get_tolerance(values, len(self.rows)))
+            agrees = is_used & (errors <= widen_tolerance(tolerance, values, len(self.rows)))
             is_partial = (agrees != is_used).any()
             if (agrees := agrees & ((values > self.moments.high) | ~is_partial)).any():
                 is_mean = abs(values - self.moments.total / self.moments.n) <= tolerance
                 chance = self._estimate_chances(values, errors)[agrees].prod()
                 chance = min(chance * (is_used.sum() if is_partial else 1), 1)  # any column may
                 yield Match("sum", (agrees | is_mean)[is_used].all(), chance, agrees, self.rows)
-        for family, expected in self._iter_statistics(families):
-            if (
-                family in families
-                and ((errors := abs(values - expected)) <= tolerance)[is_used].all()
-            ):
-                chance = self._estimate_chances(values, errors)[is_used].prod()
-                yield Match(family, True, chance, is_used, self.rows)
+        for names, expected in self._iter_statistics(families):
+            errors = abs(values - expected)
+            for index in np.flatnonzero((errors <= tolerance)[:, is_used].all(1)):
+                if names[index] in families:
+                    chance = self._estimate_chances(values, errors[index])[is_used].prod()
+                    yield Match(names[index], True, chance, is_used, self.rows)
 
-    def _iter_statistics(self, families: Collection[str]) -> Iterator[tuple[str, Any]]:
-        yield from self.moments.list_statistics()[1:]
+    def _iter_statistics(self, families: Collection[str]) -> Iterator[Statistics]:
+        yield self.statistics
         if not {"center", "quartile", "spread"}.isdisjoint(families):  # last, as sorting is slow
-            yield from self.order_statistics
+            yield self.order_statistics
 
     def _estimate_chances(self, values: np.ndarray, errors: np.ndarray) -> np.ndarray:
         """Return for each column the probability that an observation errs by at most `errors`."""
@@ -162,9 +174,12 @@ def screen_edges(table: Rows, body: np.ndarray) -> list[list[int]]:
         terms = np.isfinite(x), np.nan_to_num(x), np.nan_to_num(x**2), x, x
         parts = zip((np.add, np.add, np.add, np.fmin, np.fmax), middle, terms, strict=True)
         moments = Moments(*(f.accumulate([a, *b[:-1]])[half:, None] for f, a, b in parts))
-        x, statistics = x[half:], np.array([value for _, value in moments.list_statistics()])
-        is_sum = (abs(x - moments.total) <= get_tolerance(x, moments.n)) & (x > moments.high)
-        agrees = ((abs(x - statistics) <= get_tolerance(x)) | np.isnan(x))[..., first:].all(-1)
-        is_found = (is_sum & ~is_score(x)).any(2) | (agrees.any(0) & ~is_score(x).all(1))
+        tolerance = get_tolerance(x := x[half:])
+        is_sum = abs(x - moments.total) <= widen_tolerance(tolerance, x, moments.n)
+        statistics = np.array([moments.total, *moments.list_statistics()[1]])
+        agrees = ((abs(x - statistics) <= tolerance) | np.isnan(x))[..., first:].all(-1).any(0)
+        is_found = (is_sum & (x > moments.high) & ~is_score(x)).any(2) | (
+            agrees & ~is_score(x).all(1)
+        )
         starts.append(order[half:][np.triu(is_found).any(1)].tolist())
     return starts

@@ -1,6 +1,7 @@
 """The stylesheet for MathML, with an embedded subset of the STIX Two Math font."""
 
 import re
+from functools import cache
 from html import unescape
 from io import BytesIO
 
@@ -17,11 +18,16 @@ def build_math_stylesheet(html: str) -> str:
     """Return a <style> element with the glyphs that the formulas in `html` need, or ""."""
     if not (mathml := "".join(re.findall(r"<math\b.*?</math>", html, re.DOTALL))):
         return ""
+    return build_font_stylesheet(frozenset(unescape(mathml)))
+
+
+@cache
+def build_font_stylesheet(characters: frozenset[str]) -> str:
     options = subset.Options(layout_features=["ssty"], hinting=False, name_IDs=["*"])
     path = find_package_directory("ziamath") / "fonts/STIXTwoMath-Regular.ttf"
     font = subset.load_font(BytesIO(path.read_bytes()), options)
     subsetter = subset.Subsetter(options)
-    subsetter.populate(text=unescape(mathml), unicodes=IMPLICIT_CODE_POINTS)
+    subsetter.populate(text="".join(characters), unicodes=IMPLICIT_CODE_POINTS)
     subsetter.subset(font)
     font.flavor = "woff"
     font.save(buffer := BytesIO())

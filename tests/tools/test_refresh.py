@@ -108,6 +108,7 @@ def test_view_keeps_saved_data_and_image_but_gets_current_script(notebook, tmp_p
 
 
 def test_changed_cells_are_saved_and_reported(notebook, tmp_path, capsys):
+    del notebook.cells[4:]
     notebook.cells[0].source = notebook.cells[0].source.replace("1", "2")
     notebook.cells[2].source = "plt.plot([5, 4], linewidth=9);"  # the same text form
     notebook.cells[3].source += " * 0"
@@ -134,6 +135,7 @@ def test_style_change_replaces_images(notebook, tmp_path, monkeypatch):
         use_course_style()
         mpl.rc("font", size=9)
 
+    del notebook.cells[2:]
     monkeypatch.setattr("tools.refresh.use_course_style", use_smaller_font)
     stale_png = replace_pixels(notebook.cells[1])
     path = save_notebook(notebook, tmp_path)

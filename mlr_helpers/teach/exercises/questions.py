@@ -17,7 +17,6 @@ from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
-lazy import pandas as pd
 
 from .answers import AnswerFormatError, Values, is_blank, parse_recorded_numbers, to_numbers
 
@@ -502,6 +501,6 @@ def run_test_case(function: Callable[..., object], case: str, arguments: tuple) 
 
 
 def has_equal_contents(first: object, second: object) -> bool:
-    """Compare elementwise, treating missing values as equal."""
-    left, right = (pd.Series(np.asarray(item, dtype=object).ravel()) for item in (first, second))
-    return left.equals(right)
+    """Compare the elements as text, so that missing values are equal."""
+    left, right = (np.asarray(item, dtype=object).ravel() for item in (first, second))
+    return str(left.tolist()) == str(right.tolist())

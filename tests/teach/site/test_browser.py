@@ -7,6 +7,7 @@ import math
 import random
 import re
 import subprocess
+from contextlib import contextmanager
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -54,6 +55,7 @@ FIND_OVERFLOW_SCRIPT = """async () => {
   const problems = elements.filter(isCutOff).map((item) => describe(item).slice(0, 120));
   return scrollWidth > clientWidth ? ["the page scrolls sideways", ...problems] : problems;
 }"""
+LIST_RESOURCES_SCRIPT = "performance.getEntriesByType('resource').map((entry) => entry.name)"
 # An instruction that only a running notebook can follow.
 NOTEBOOK_INSTRUCTION = re.compile(
     r"\b(edit|run|re-?run|execute|change)\b[^.:]{0,40}\b(cells? (above|below|again)|in a cell)"
@@ -85,9 +87,9 @@ def urls(site):
         yield {"http": f"{root}{SUB_PATH.replace(' ', '%20')}/", "file": f"{site.as_uri()}/"}
 
 
-@pytest.fixture
-def page(browser, urls):
-    """A page that fails its test on an outside request, a missing file or a script error."""
+@contextmanager
+def open_page(browser, urls):
+    """Yield a new page, and a list of its outside requests, missing files and script errors."""
     context, errors = browser.new_context(viewport=LAPTOP), []
     allowed = (*urls.values(), "data:", "blob:")
     page = context.new_page()
@@ -95,8 +97,31 @@ def page(browser, urls):
     page.on("response", lambda item: item.status < 400 or errors.append(item.url))
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda message: message.type != "error" or errors.append(message.text))
+    with context:
+        yield page, errors
+
+
+@pytest.fixture
+def page(browser, urls):
+    with open_page(browser, urls) as (page, errors):
+        yield page
+    assert errors == []
+
+
+@pytest.fixture(scope="module")
+def module_page(browser, urls):
+    with open_page(browser, urls) as page_and_errors:
+        yield page_and_errors
+
+
+@pytest.fixture
+def reused_page(module_page):
+    """Like `page`, but faster, because it keeps its process and its storage between tests."""
+    page, errors = module_page
+    errors.clear()
+    page.set_viewport_size(LAPTOP)
     yield page
-    context.close()
+    page.goto("about:blank")
     assert errors == []
 
 
@@ -168,13 +193,13 @@ def test_links_resolve_and_figures_have_alt_text(site):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_page_fits_a_phone_and_a_laptop(page, urls, site, name):
-    requested_urls = set()
-    page.on("request", lambda request: requested_urls.add(request.url))
+def test_page_fits_a_phone_and_a_laptop(reused_page, urls, site, name):
+    page = reused_page
     page.goto(f"{urls['http']}{name}.html")
     for size in (LAPTOP, PHONE):
         page.set_viewport_size(size)
         assert page.evaluate(FIND_OVERFLOW_SCRIPT) == []
+    requested_urls = {page.url, *page.evaluate(LIST_RESOURCES_SCRIPT)}
     served_urls = (url for url in requested_urls if url.startswith("http"))
     paths = [site.parent / unquote(urlsplit(url).path[1:]) for url in served_urls]
     paths = [path for path in paths if "calculator" not in path.parts or name != CALCULATOR_PAGE]
@@ -286,7 +311,8 @@ def test_search_lands_on_the_passage(page, urls, scheme):
         ("what is a standardized residual?", "standardised residual", "07"),
     ],
 )
-def test_search_accepts_other_spellings(page, urls, query, term, lesson):
+def test_search_accepts_other_spellings(reused_page, urls, query, term, lesson):
+    page = reused_page
     page.goto(f"{urls['file']}search.html?{urlencode({'q': query})}")
     results = BeautifulSoup(page.inner_html("#search-results"), "html.parser")("li")[:3]
     assert re.search(term, normalize("NFKC", results[0].text), re.IGNORECASE)
@@ -411,7 +437,8 @@ def generate_answers(question, key, generator):
 
 
 @pytest.mark.parametrize("lesson", course.LESSONS)
-def test_page_and_python_give_the_same_verdicts(page, urls, lesson):
+def test_page_and_python_give_the_same_verdicts(reused_page, urls, lesson):
+    page = reused_page
     page.goto(f"{urls['file']}exercises/{lesson}.html")
     generator, answer_count = random.Random(lesson), 0
     for index in (0, generator.randrange(1, len(VARIANTS))):
