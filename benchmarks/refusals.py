@@ -68,6 +68,7 @@ def main() -> None:
         ("a labelled total or mean for each group", generated.build_labeled_groups, 600),
         ("two labelled statistics for each group", generated.build_group_blocks, 600),
         ("an unlabelled row of sums", generated.build_unlabeled_sums, 600),
+        ("an unlabelled row of means", generated.build_unlabeled_means, 600),
     ]:
         counts = sum((generated.count_outcomes(build_table, count, s) for s in SEEDS), Counter())
         keys = ("right", "refused", "dropped a real row", "fitted a summary row")

@@ -56,7 +56,7 @@ def iter_doubts(table: Rows, summaries: SummaryFinder) -> Iterator[tuple[np.ndar
 def _count_unlabeled_rows(table: Rows, rows: np.ndarray) -> int:
     """Return how many of `rows`, from the first, lack the number or label that all others have."""
     is_blank = np.isnan(numbers := table.numbers[0][rows])
-    if (count := is_blank.argmin()) and (abs(np.diff(numbers[count:])) == 1).all():
+    if (abs(np.diff(numbers[(count := is_blank.argmin()) :])) == 1).all():  # the rows are numbered
         return count * (2 * count < len(rows))
     for parser in (parser for parser in table.parsers[:1] if not parser.numbers):
         is_blank = parser.codes[rows] == parser.codes[rows[0]]

@@ -156,7 +156,8 @@ class Window:
         is_level = is_inside & (level_counts <= min(MAX_LEVELS, len(block) * 2 / 3))
         # A mean score of 2.9 has more decimals than any level, but so may the midpoint of two.
         is_level &= np.where(level_counts > 2, 1, 50) * precision >= np.fmin(column_precision, 1)
-        return np.where(is_level | (values == 0), 1, np.fmin(chances, 1))
+        is_zero = abs(values) <= 1e-12 * spread  # or the rounding error of a computed zero
+        return np.where(is_level | is_zero, 1, np.fmin(chances, 1))
 
 
 def screen_edges(table: Rows, body: np.ndarray) -> list[list[int]]:

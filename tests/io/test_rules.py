@@ -155,6 +155,18 @@ def test_first_row_of_a_sorted_table_stays_among_the_summarized_rows(save_rows):
     assert len(mlr.read_table(save_rows([*rows, make_row("SD", deviations)]))) == len(rows)
 
 
+def test_numbered_row_with_no_label_is_an_observation(tmp_path):
+    data = pd.DataFrame(replace_cells("site", {8: ""}), columns=HEADER)
+    data.rename_axis("number").to_csv(path := tmp_path / "a.csv")
+    assert len(mlr.read_table(path)) == len(ROWS)
+
+
+def test_rounding_error_of_a_zero_is_not_a_mean():
+    values = [0.37, -1.66, 2e-16, 0.74, -0.79, -1e-16, 1.34, 3e-16]
+    text = pd.DataFrame({"e": values}, range(1, 9)).to_csv(index_label="number")
+    assert len(mlr.read_table(io.StringIO(text))) == len(values)
+
+
 def format_lines(separator, rows=(HEADER, *ROWS)):
     return [separator.join(map(str, row)) for row in rows]
 
