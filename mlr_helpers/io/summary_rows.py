@@ -71,7 +71,8 @@ class SummaryFinder:
         peers = run.rows[1:] if run.is_edge else run.matches.keys() - {row}
         is_left_out = agrees and not label.is_name and self.is_left_out(row, run)
         is_confirmed = label.families - EXTREMES and any(m.chance < CHANCE for m in groups)
-        is_sum = match is not None and match.family == "sum"
+        sums = match if match and match.family == "sum" else None
+        is_standard = sums and self.is_proportional(sums)
         is_plausible = agrees and (label.is_whole or chance < 1 / FOOTER_ODDS or is_blank.any())
         # Summaries confirm each other, unless this may be a person called Max with top scores.
         if agrees and (is_series or chance < 1 or is_left_out or not label.is_common):
@@ -79,12 +80,14 @@ class SummaryFinder:
         is_empty = is_blank.all() and run.is_edge and (label.is_whole or row == self.table.n - 1)
 
         label_says = label.is_name or (run.is_edge and not label.is_common)
-        position_says = is_series or is_left_out or run.is_apart or is_sum
+        position_says = (
+            run.is_apart or is_left_out or (agrees and (is_series or sums) and not is_standard)
+        )
         values_say = chance < CHANCE or (label_says and all_agree)
         if is_empty or (values_say and (label_says or label.is_whole or position_says)):
             self.omitted.add(row)
         elif is_confirmed or self.is_unusual(row, label, run):
-            self.add_doubts([row], "totals")
+            self.add_doubts([row], "totals", bool(is_standard) and not label.is_whole)
         elif label.is_name:  # Total is also a firm
             self.add_doubts([row], "totals", label.families == {"sum"} and not run.is_apart)
         elif label.is_whole and (peers or is_series):
@@ -147,7 +150,10 @@ class SummaryFinder:
     def is_proportional(self, match: Match) -> bool:
         """Return whether one sum implies the others, as it does for a calibration's standards."""
         terms = self.table.get_values(match.rows[:1000])[:, match.agrees]
-        is_correlated = len(terms) < 4 or not (abs(np.corrcoef(terms.T)) < 0.95).any()
+        values = (
+            terms if len(terms) > 3 else self.table.get_values(self.body[:1000])[:, match.agrees]
+        )
+        is_correlated = len(values) < 4 or not (abs(np.corrcoef(values.T)) < 0.95).any()
         return is_correlated and (abs(np.nansum(terms, 0)) < 6 * np.nanmax(abs(terms), 0)).all()
 
     def check_following_rows(self) -> None:

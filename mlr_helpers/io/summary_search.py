@@ -155,8 +155,8 @@ def _find_labels(table: Rows) -> dict[int, Label]:
         labels |= {row: label for row, label in found.items() if row not in labels or label.is_name}
     recurring = [row for parser in table.parsers[:1] for row in parser.find_recurring_rows()]
     group_ends = [*_find_group_ends(table, 1), *_find_group_ends(table, -1)]
-    for rows, families in ((recurring, FAMILIES), (group_ends, frozenset({"sum"}))):
-        labels |= {row: Label(families) for row in rows if row not in labels}
+    for rows, families in ((recurring, {"sum", "center"}), (group_ends, {"sum"})):
+        labels |= {row: Label(frozenset(families)) for row in rows if row not in labels}
     return {row: labels[row] for row in sorted(labels.keys() - table.kept)}
 
 

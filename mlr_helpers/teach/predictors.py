@@ -131,7 +131,7 @@ def fit_usable_columns(
 def _check_ambiguous_columns(data: pd.DataFrame, names: list[Hashable], findings: Findings) -> None:
     """Raise if a column in `names` is ambiguous, and suggest the predictors for each reading."""
     column_errors = {name: findings.get_column_error(data[name]) for name in names}
-    doubtful = [name for name in names if _may_be_no_variable(data[name], data.columns)]
+    doubtful = [name for name in names if _is_possible_identifier(data[name], data.columns)]
     others = [name for name in names if name not in doubtful and not column_errors[name]]
     if not (error := next(filter(None, column_errors.values()), None)) and doubtful:
         cause = f"{errors.format_list(doubtful)} may hold measurements, or only identifiers, row"
@@ -146,7 +146,7 @@ def _check_ambiguous_columns(data: pd.DataFrame, names: list[Hashable], findings
         raise error
 
 
-def _may_be_no_variable(column: pd.Series, names: pd.Index) -> bool:
+def _is_possible_identifier(column: pd.Series, names: pd.Index) -> bool:
     """Return whether a numeric column has no name, counts 1, 2, 3, or is named like an ID."""
     if column.dtype.kind not in "iuf":
         return False

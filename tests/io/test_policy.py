@@ -171,6 +171,10 @@ OBSERVATIONS = {
         "site", dict(enumerate(["Front"] * 4 + ["Rear"] * 2 + ["All"] * 3))
     ),
     "control among IDs": replace_cells("site", {i: f"S{i}" if i else "Control" for i in range(9)}),
+    "controls between treatments": [
+        ["control", 1.2 + i % 3 / 10, 20 + i % 4, 30.1 + i % 5] if i % 2 == 0 else row
+        for i, row in enumerate(ROWS[:8])
+    ],
     "one loss": replace_cells("y", {4: -312.5}),
     "one blank standard": [*ROWS, ["blank", 0, 0, 0]],
     "one outlier": replace_cells("y", {4: 15010}),

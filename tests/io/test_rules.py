@@ -167,6 +167,17 @@ def test_rounding_error_of_a_zero_is_not_a_mean():
     assert len(mlr.read_table(io.StringIO(text))) == len(values)
 
 
+@pytest.mark.parametrize(
+    "responses", [[0.101, 0.203, 0.304, 0.098, 0.199, 0.297], [7.3, 9.1, 12.4, 6.8, 9.9, 11.6]]
+)
+def test_repeated_standards_that_add_up_are_not_omitted_as_subtotals(responses):
+    doses = np.array([100.5, 201, 301.5] * 2)
+    text = pd.DataFrame({"mg": doses, "ml": doses / 50, "y": responses}).to_csv(index=False)
+    with pytest.raises(mlr.DataError, match=r"statistics\. If that is data, give keep_rows"):
+        mlr.read_table(io.StringIO(text))
+    assert len(mlr.read_table(io.StringIO(text), keep_rows=[4, 7])) == 6
+
+
 def format_lines(separator, rows=(HEADER, *ROWS)):
     return [separator.join(map(str, row)) for row in rows]
 

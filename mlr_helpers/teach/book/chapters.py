@@ -34,12 +34,8 @@ class Manuscript:
         sources = reader.read_sources(include_solutions=False)
         self.warnings, self.include_solutions = reader.warnings, include_solutions
         self.files: dict[str, bytes] = {}
-        self.page_paths = {
-            (root / name).resolve(): name.replace(".ipynb", ".html")
-            for root in (directory, course.NOTEBOOK_DIRECTORY)
-            for name in course.COURSE_FILES
-            if include_solutions or not name.startswith("solutions/")
-        }
+        names = (n for n in course.COURSE_FILES if include_solutions or "solutions/" not in n)
+        self.page_paths = reader.resolve_names({n: n.replace(".ipynb", ".html") for n in names})
         start_name = Path(course.START_PAGE).stem
         preface = self.render_notebook(sources[start_name])
         self.glossary: list[Entry] = extract_glossary(preface)

@@ -59,12 +59,7 @@ class SiteAssembler:
         self.exercises: dict[str, ExercisePages] = {}  # by lesson name
         paths = {f"{s.name}.ipynb": f"{s.page_name}.html" for s in self.sources.values()}
         paths |= {name: f"downloads/{name}" for name in self.data_files}
-        # A notebook that was replaced by its original links to files in NOTEBOOK_DIRECTORY.
-        self.page_paths = {
-            (root / name).resolve(): page_path
-            for root in (directory, course.NOTEBOOK_DIRECTORY)
-            for name, page_path in paths.items()
-        }
+        self.page_paths = reader.resolve_names(paths)
 
     def assemble_site(self, book: bytes | None) -> Site:
         pages = {source.page_name: self.build_page(source) for source in self.sources.values()}

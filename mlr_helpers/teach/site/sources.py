@@ -111,6 +111,11 @@ class CourseReader:
         if numbers := [number for number, cell in cells if is_unexecuted(cell)]:
             self.warnings.append(make_unexecuted_warning(source.path, numbers))
 
+    def resolve_names(self, urls: dict[str, str]) -> dict[Path, str]:
+        """Return `urls` by absolute path. A restored original links to the installed course."""
+        roots = self.directory, course.NOTEBOOK_DIRECTORY
+        return {(root / name).resolve(): url for root in roots for name, url in urls.items()}
+
     def read_data_files(self) -> Iterator[tuple[str, bytes]]:
         """Yield the name and the content of each of the course's data files."""
         for name in DATA_FILES:
