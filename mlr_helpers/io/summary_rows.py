@@ -12,7 +12,7 @@ import numpy as np
 
 from .rows import FOOTER_ROWS, Rows
 from .statistic_labels import Label
-from .summary_matching import CHANCE, Match, Window, get_precision
+from .summary_matching import CHANCE, Match, Window, get_precision, is_score
 from .summary_search import EXTREMES, FOOTER_ODDS, SummarySearch, pool_chances
 
 
@@ -53,7 +53,8 @@ class SummaryFinder:
     def classify_row(self, row: int, run: Run) -> None:
         label, match = self.search.labels.get(row), self.search.matches.get(row)
         # The mean or total beside an observation counts it, and so is no evidence against it.
-        if any(row in m.rows for m in run.matches.values() if m.family not in EXTREMES):
+        is_counted = any(row in m.rows for m in run.matches.values() if m.family not in EXTREMES)
+        if is_counted and (label is None or label.is_common):
             own_match = {row: run.matches[row]} if row in run.matches else {}
             run = Run([row], own_match, self.table.is_apart(row), row in (0, self.table.n - 1))
         if label:
@@ -133,6 +134,8 @@ class SummaryFinder:
     def is_unusual(self, row: int, label: Label, run: Run) -> bool:
         """Return whether a row is near a sum or, at an edge, has unlike digits or magnitudes."""
         values, body = self.table.get_values(row), self.body
+        if label.families == {"sum"} and row and (values == self.table.get_values(row - 1)).all():
+            return not is_score(values).all()  # the total of a group of one
         windows = self.search.iter_windows(row) if "sum" in label.families else ()
         for window in (window for window in islice(windows, 3) if len(window.rows) > 2):
             total, high = window.moments.total, window.moments.high

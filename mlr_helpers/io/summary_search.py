@@ -34,8 +34,13 @@ class SummarySearch:
             self.labels, key=lambda row: (not self.is_body[row], min(row, table.n - row))
         )
         self.match_rows(order)
-        if self.match_footers():
-            self.match_rows(row for row in order if row not in self.matches)
+        has_footer = self.match_footers()
+        self.match_rows(
+            row
+            for row in order
+            if (has_footer and row not in self.matches)
+            or (row in self.matches and not self.is_body[self.matches[row].rows].all())
+        )
 
     def get_body(self, start: float = 0, stop: float = np.inf) -> np.ndarray:
         """Return the rows from `start` up to `stop` that seem to be observations."""

@@ -107,6 +107,7 @@ def test_summary_rows_are_never_fitted_and_rarely_refused(build_table):
         (build_labeled_summaries, 903, 258, "refused"),  # a Maximum that repeats an observation
         (build_labeled_summaries, 4, 654, "refused"),  # an Average below a Range that may count it
         (build_labeled_summaries, 0, 160, "right"),  # a person called Max, with the top values
+        (build_labeled_summaries, 8, 1428, "right"),  # a Lowest that equals the first row
         (build_clean_table, 4, 4458, "refused"),  # a center run at the level Average
     ],
 )

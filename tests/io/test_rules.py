@@ -43,6 +43,11 @@ NOT_DATA = {  # the rows above, the observations, and the rows below
     "stale total and budget": ([], ROWS, [make_row("Total", SUM + 9), ["Allowed", 150, 360, 1600]]),
     "stale qualified total": ([], ROWS, [make_row("Scotland total", SUM + 9)]),
     "total, then extremes": ([], LEVELS, [make_row("Total", SUM), ["Min", 8.7, 27, 109.8]]),
+    "total of a group of one": (
+        [],
+        [*ROWS[:4], ["East", *ROWS[4][1:]]],
+        [["Total East", *ROWS[4][1:]]],
+    ),
     "maximum score": ([["Out of", 25, 60, 250]], ROWS, []),
     "full marks": ([["Full marks", 25, 60, 250]], ROWS, []),
     "target": ([], ROWS, [["Target", 15, 40, 200]]),
