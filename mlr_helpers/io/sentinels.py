@@ -76,7 +76,8 @@ def _are_codes(codes: np.ndarray, rest: np.ndarray, counts: np.ndarray, is_repea
         is_far = gap > 3 * span if is_low else counts[0] > 1 and gap > max(10 * span, magnitude / 3)
         return is_repeated and is_far and not is_level
     if is_only_negative:  # −1 among ages, but not among temperatures
-        return gap > (4 if is_repeated or (rest % 1).any() else np.clip(span / 4, 4, 99))
+        is_distinctive = is_repeated or magnitude > 90 or (rest % 1).any()
+        return gap > (4 if is_distinctive else np.clip(span / 4, 4, 99))
     if is_low and gap > 9 * magnitude > 810:  # 999 among salaries
         return True
     if gap <= max(magnitude / 3, 3):  # the year 99 after 92 and 95

@@ -29,7 +29,10 @@ def iter_doubts(table: Rows, summaries: SummaryFinder) -> Iterator[tuple[np.ndar
             new_count = (is_year[0] & (is_year[1:].mean(0) < 0.5)).sum()
             yield order[: int(new_count + has_word > 1)], "years", False
         if len(unlabeled := order[: _count_unlabeled_rows(table, order)]):
-            yield unlabeled, "unlike_label", summaries.get_outside_share(unlabeled) < 0.5
+            # A row number serves as a label, unless the values are as far out as totals are.
+            is_numbered = _is_consecutive(table.numbers[0][order])
+            if not is_numbered or summaries.get_outside_share(unlabeled, 1) > 0.3:
+                yield unlabeled, "unlike_label", summaries.get_outside_share(unlabeled) < 0.5
         for parser in (parser for parser in table.parsers[:1] if parser.is_first):
             if len(words := order[: _count_words_before_series(parser, order)]):
                 is_outside = summaries.get_outside_share(words) > 0.5
@@ -53,10 +56,14 @@ def iter_doubts(table: Rows, summaries: SummaryFinder) -> Iterator[tuple[np.ndar
         yield body[_find_aggregate_rows(table.get_values(body), codes)], "aggregate", not codes
 
 
+def _is_consecutive(numbers: np.ndarray) -> bool:
+    return bool((abs(np.diff(numbers)) == 1).all())
+
+
 def _count_unlabeled_rows(table: Rows, rows: np.ndarray) -> int:
     """Return how many of `rows`, from the first, lack the number or label that all others have."""
     is_blank = np.isnan(numbers := table.numbers[0][rows])
-    if (abs(np.diff(numbers[(count := is_blank.argmin()) :])) == 1).all():  # the rows are numbered
+    if (count := is_blank.argmin()) and _is_consecutive(numbers[count:]):
         return count * (2 * count < len(rows))
     for parser in (parser for parser in table.parsers[:1] if not parser.numbers):
         is_blank = parser.codes[rows] == parser.codes[rows[0]]

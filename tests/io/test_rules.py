@@ -166,6 +166,18 @@ def test_numbered_row_with_no_label_is_an_observation(tmp_path):
     assert len(mlr.read_table(path)) == len(ROWS)
 
 
+def test_numbered_row_of_stale_totals_with_no_label_is_refused(tmp_path):
+    data = pd.DataFrame([*ROWS, make_row("", SUM + 9)], columns=HEADER)
+    data.rename_axis("number").to_csv(path := tmp_path / "a.csv")
+    with pytest.raises(mlr.DataError, match=r"line 11.*To leave that out.*If that is data"):
+        mlr.read_table(path)
+
+
+def test_single_minus_99_is_doubtful_among_counts_that_start_at_zero():
+    text = "visits,y\n0,3\n120,5\n-99,4\n480,9\n35,2\n260,7\n"
+    assert "visits" in mlr.read_table(io.StringIO(text)).findings.column_errors
+
+
 def test_rounding_error_of_a_zero_is_not_a_mean():
     values = [0.37, -1.66, 2e-16, 0.74, -0.79, -1e-16, 1.34, 3e-16]
     text = pd.DataFrame({"e": values}, range(1, 9)).to_csv(index_label="number")
