@@ -9,7 +9,7 @@ import numpy as np
 from .column_parsing import ColumnParser
 from .rows import FOOTER_ROWS, Rows
 from .statistic_labels import CONTEXT
-from .summary_matching import get_precision
+from .summary_matching import CHANCE, get_precision
 from .summary_rows import SummaryFinder
 
 MAX_AGGREGATE_ROWS = 10_000  # a larger table is not searched for a level that sums the others
@@ -95,6 +95,6 @@ def _find_aggregate_rows(values: np.ndarray, groupings: list[np.ndarray]) -> lis
             sums, sizes = np.array([np.bincount(codes, x) for x in values.T]).T, np.bincount(codes)
         errors = (abs(2 * sums - totals) + precision) / totals
         chances = (50 * errors).prod(1, where=errors < 0.003) + (sizes >= 0.4 * n)
-        if chances[best := chances.argmin()] < 0.002:
+        if chances[best := chances.argmin()] < CHANCE:
             return [*range(n - sizes[best], n)] if codes is None else [*np.where(codes == best)[0]]
     return []

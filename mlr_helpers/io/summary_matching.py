@@ -13,7 +13,7 @@ CHANCE = 0.002  # values "say so" if an observation would agree as closely less 
 SAMPLE_ROWS = 2_000  # enough to estimate how often an observation would agree
 MAX_LEVELS = 7  # a column with no more distinct values is a factor or a score
 POWERS = 10.0 ** np.arange(-4, 11)
-FAMILIES = frozenset({"sum", "center", "quartile", "spread", "minimum", "maximum", "count"})
+ALL_FAMILIES = frozenset({"sum", "center", "quartile", "spread", "minimum", "maximum", "count"})
 
 type Statistics = tuple[list[str], np.ndarray]  # each one's family, and its value in each column
 

@@ -10,7 +10,15 @@ import numpy as np
 
 from .rows import FOOTER_ROWS, Rows
 from .statistic_labels import Label, find_labels, split_words
-from .summary_matching import CHANCE, FAMILIES, Match, Window, choose_match, is_score, screen_edges
+from .summary_matching import (
+    ALL_FAMILIES,
+    CHANCE,
+    Match,
+    Window,
+    choose_match,
+    is_score,
+    screen_edges,
+)
 
 FOOTER_ODDS = 50  # against a summary that its label does not name
 GROUP_ROWS = 100  # the maximum size of a group whose subtotal has no label
@@ -100,7 +108,7 @@ class SummarySearch:
             yield body[np.isin(parser.codes[body], levels)]
 
     def find_match(self, row: int, windows: Iterable[Window]) -> Match | None:
-        families = self.labels[row].families if row in self.labels else FAMILIES
+        families = self.labels[row].families if row in self.labels else ALL_FAMILIES
         values = self.table.get_values(row)
         return choose_match(window.find_match(values, families) for window in windows)
 

@@ -204,15 +204,15 @@ def _select_observations(source: RowSource, lines: Any, numbers: list, parsers: 
     if numbers and len(lines) > 2 and "totals" not in source.kept.kinds:
         kept = set(np.flatnonzero(np.isin(lines, list(source.kept.lines))).tolist())
         gaps = np.searchsorted(lines, source.gap_lines).tolist()
-        table = Rows(numbers, parsers, gaps, kept)
+        rows = Rows(numbers, parsers, gaps, kept)
         with warnings.catch_warnings(action="ignore"):  # about windows that have no values
-            rows = SummaryFinder(table)
-            for doubt in iter_doubts(table, rows):
-                rows.add_doubts(*doubt)
-        if doubts := rows.doubts:
+            summaries = SummaryFinder(rows)
+            for doubt in iter_doubts(rows, summaries):
+                summaries.add_doubts(*doubt)
+        if doubts := summaries.doubts:
             reason, is_likely_data = doubts[min(doubts)][0], all(d[1] for d in doubts.values())
             omitted += source.exclude_rows("totals", lines[[*doubts]], reason, is_likely_data)
-        omitted += source.exclude_rows("totals", lines[[*rows.omitted]])
+        omitted += source.exclude_rows("totals", lines[[*summaries.omitted]])
     hidden = set(lines[np.isin(lines, source.hidden_lines)].tolist()) - set(omitted)
     omitted += source.exclude_rows("hidden", hidden, "hidden")
     if len(omitted) == len(lines):

@@ -29,18 +29,19 @@ def start_kernel(directory):
     manager = AsyncKernelManager(
         kernel_name=CURRENT_ENV_KERNEL_NAME, kernel_spec_manager=NbvalKernelspecManager()
     )
-    kernel_clients = {}
+    kernel_client = None
 
     def execute_notebook(notebook, allow_errors=False, with_images=True):
         """Without images, figures are built but not rendered, which is much faster."""
+        nonlocal kernel_client
         notebook, setup = deepcopy(notebook), SETUP_CODE.format(with_images=with_images)
         notebook.cells.insert(0, nbformat.v4.new_code_cell(setup))
         client = NotebookClient(notebook, km=manager, timeout=300, allow_errors=allow_errors)
-        client.kc = kernel_clients.get("current")  # a new connection takes a fifth of a second
+        client.kc = kernel_client  # a new connection takes a fifth of a second
         try:
             client.execute(cwd=str(directory))
         finally:
-            kernel_clients["current"] = client.kc
+            kernel_client = client.kc
         del notebook.cells[0]
         return notebook
 
@@ -48,7 +49,7 @@ def start_kernel(directory):
         yield execute_notebook
     finally:
         if manager.has_kernel:
-            kernel_clients["current"].stop_channels()
+            kernel_client.stop_channels()
             run_sync(manager.shutdown_kernel)(now=True)
 
 
